@@ -1,0 +1,26 @@
+//! The command line: one module per command, each with its `Arguments` and a `run`.
+
+pub(crate) mod console;
+
+use clap::{Parser, Subcommand};
+use drillmaster::Result;
+
+/// Learn readable behaviors for simulated entities from recordings, and run them.
+#[derive(Parser)]
+#[command(name = "drillmaster", version)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    logging: console::Logging,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+impl Arguments {
+    pub(crate) fn run(self) -> Result<()> {
+        self.logging.start()?;
+        match self.command {}
+    }
+}

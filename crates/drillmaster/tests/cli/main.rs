@@ -1,0 +1,4 @@
+//! Runs the real program in scratch folders. One test binary, so that it is linked once.
+
+mod sandbox;
+mod usage;
