@@ -1,0 +1,182 @@
+//! Canonical source for a syntax tree. `Source::formatted` leaves it as it is.
+
+use std::fmt::{Display, Formatter, Result, Write};
+
+use super::*;
+use crate::Unit;
+
+impl Display for File {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        writeln!(out, "drill {VERSION}")?;
+        self.items.iter().try_for_each(|item| writeln!(out, "\n{item}"))
+    }
+}
+
+impl Display for Item {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        match self {
+            Self::Tree(tree) => tree.fmt(out),
+            Self::Feature(Feature { name, parameters, value, .. }) => {
+                write!(out, "feature {name}{} = {value}", InParentheses(parameters))
+            }
+            Self::Blackboard(blackboard) => {
+                write!(out, "blackboard {}", Lines(&blackboard.variables))
+            }
+            Self::Block(Block { kind, label, entries, .. }) => {
+                write!(out, "{kind} ")?;
+                label.iter().try_for_each(|label| write!(out, "{} ", Quoted(label)))?;
+                Lines(entries).fmt(out)
+            }
+        }
+    }
+}
+
+impl Display for Tree {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        write!(out, "tree {}{} {{\n  ", self.name, InParentheses(&self.parameters))?;
+        write_node(out, &self.root, 1)?;
+        out.write_str("\n}")
+    }
+}
+
+impl Display for Parameter {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        write!(out, "{}: {}", self.name, self.ty)?;
+        self.default.iter().try_for_each(|default| write!(out, " = {default}"))
+    }
+}
+
+impl Display for Entry {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        write!(out, "{} = {}", self.key, self.value)
+    }
+}
+
+impl Display for Mark {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        write!(out, "@{}{}", self.name, InParentheses(self.argument.as_slice()))
+    }
+}
+
+/// One node to a line, with no line end after the last.
+impl Display for Node {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        write_node(out, self, 0)
+    }
+}
+
+fn write_node(out: &mut Formatter<'_>, node: &Node, depth: usize) -> Result {
+    node.marks.iter().try_for_each(|mark| write!(out, "{mark} "))?;
+    match &node.kind {
+        NodeKind::Leaf(expr) => expr.fmt(out),
+        NodeKind::Set { variable, value } => write!(out, "set {variable} = {value}"),
+        NodeKind::Composite { kind, children } => {
+            write!(out, "{} {{", kind.keyword())?;
+            for child in children {
+                write!(out, "\n{:1$}", "", 2 * (depth + 1))?;
+                write_node(out, child, depth + 1)?;
+            }
+            if !children.is_empty() {
+                write!(out, "\n{:1$}", "", 2 * depth)?;
+            }
+            out.write_char('}')
+        }
+    }
+}
+
+impl Display for Argument {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        self.name.iter().try_for_each(|name| write!(out, "{name}: "))?;
+        self.value.fmt(out)
+    }
+}
+
+impl Display for Expr {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        match &self.kind {
+            ExprKind::Number { value, unit } => write_number(out, *value, *unit),
+            ExprKind::Bool(value) => write!(out, "{value}"),
+            ExprKind::Text(text) => Quoted(text).fmt(out),
+            ExprKind::Call { name, arguments } => write!(out, "{name}{}", InParentheses(arguments)),
+            ExprKind::Unary { operator: UnaryOperator::Not, operand } => {
+                // `not a < b` would parse the same, but people read it both ways.
+                write!(out, "not {}", Operand(operand, Precedence::Sum))
+            }
+            ExprKind::Unary { operator: UnaryOperator::Negate, operand } => match operand.kind {
+                // Without parentheses the sign would become part of the number.
+                ExprKind::Number { .. } => write!(out, "-({operand})"),
+                _ => write!(out, "-{}", Operand(operand, Precedence::Negation)),
+            },
+            ExprKind::Binary { operator, left, right } => {
+                let (same, tighter) = (operator.precedence(), operator.precedence().tighter());
+                let left = Operand(left, if operator.is_comparison() { tighter } else { same });
+                write!(out, "{left} {} {}", operator.symbol(), Operand(right, tighter))
+            }
+        }
+    }
+}
+
+fn write_number(out: &mut Formatter<'_>, value: f64, unit: Unit) -> Result {
+    if value == 0.0 || (1e-6..1e15).contains(&value.abs()) {
+        write!(out, "{value}")?;
+    } else {
+        write!(out, "{value:e}")?;
+    }
+    let unit = unit.to_string();
+    let is_attached = unit.is_empty() || unit.starts_with(['°', '%']);
+    write!(out, "{}{unit}", if is_attached { "" } else { " " })
+}
+
+/// An expression, in parentheses if it binds less tightly than this.
+struct Operand<'a>(&'a Expr, Precedence);
+
+impl Display for Operand<'_> {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        let Self(expr, needed) = *self;
+        let precedence = match expr.kind {
+            ExprKind::Binary { operator, .. } => operator.precedence(),
+            ExprKind::Unary { operator: UnaryOperator::Not, .. } => Precedence::Not,
+            _ => Precedence::Negation,
+        };
+        if precedence < needed { write!(out, "({expr})") } else { expr.fmt(out) }
+    }
+}
+
+/// `(a, b)`, or nothing for an empty list.
+struct InParentheses<'a, T>(&'a [T]);
+
+impl<T: Display> Display for InParentheses<'_, T> {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        let Some((first, rest)) = self.0.split_first() else { return Ok(()) };
+        write!(out, "({first}")?;
+        rest.iter().try_for_each(|element| write!(out, ", {element}"))?;
+        out.write_char(')')
+    }
+}
+
+/// Braces at the top level, with one element to a line.
+struct Lines<'a, T>(&'a [T]);
+
+impl<T: Display> Display for Lines<'_, T> {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        out.write_char('{')?;
+        self.0.iter().try_for_each(|element| write!(out, "\n  {element}"))?;
+        out.write_str(if self.0.is_empty() { "}" } else { "\n}" })
+    }
+}
+
+struct Quoted<'a>(&'a str);
+
+impl Display for Quoted<'_> {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        out.write_char('"')?;
+        self.0.chars().try_for_each(|character| match character {
+            '"' | '\\' => write!(out, "\\{character}"),
+            '\n' => out.write_str("\\n"),
+            '\r' => out.write_str("\\r"),
+            '\t' => out.write_str("\\t"),
+            _ => out.write_char(character),
+        })?;
+        out.write_char('"')
+    }
+}

@@ -1,0 +1,225 @@
+//! Lays out nodes as steps. Every node adds at least one, and starts at the first that it adds.
+
+use super::Checked;
+use super::compiler::{Compiler, Exits};
+use super::names::{Definition, Meaning, Scope};
+use super::terms::Code;
+use crate::ast::{BinaryOperator, Composite, Expr, ExprKind, Node, NodeKind, Tree};
+use crate::runtime::program::{Operation, Step, Term, TermId, is_true};
+use crate::{Diagnostic, NodeId, Span, Type};
+
+/// The ids of the nodes of one call of a tree, parents first.
+type Ids = std::vec::IntoIter<NodeId>;
+
+/// How a node ends, where that is sure at load: `Some(true)` if it can never fail.
+type Outcome = Option<bool>;
+
+impl<'a> Compiler<'a> {
+    pub(super) fn tree_body(
+        &mut self,
+        tree: &'a Tree,
+        call: Option<NodeId>,
+        exits: Exits,
+        scope: &Scope<'_>,
+    ) -> Outcome {
+        let mut ids = tree.node_ids();
+        if let Some(call) = call {
+            ids.iter_mut().for_each(|id| *id = id.within(call));
+        }
+        self.node(&tree.root, &mut ids.into_iter(), exits, scope)
+    }
+
+    fn node(&mut self, node: &'a Node, ids: &mut Ids, exits: Exits, scope: &Scope<'_>) -> Outcome {
+        if self.has_given_up {
+            return None;
+        }
+        let id = ids.next().expect("each node has an id");
+        let compiled = self.nested(node.span, |compiler| match &node.kind {
+            NodeKind::Composite { kind, children } => {
+                Ok(compiler.composite(*kind, children, node.span, ids, exits, scope))
+            }
+            NodeKind::Leaf(expr) => compiler.leaf(expr, id, exits, scope),
+            NodeKind::Set { variable, value } => {
+                compiler.set(variable, value, node.span, exits, scope)
+            }
+        });
+        compiled.unwrap_or_else(|error| {
+            self.report(error);
+            None
+        })
+    }
+
+    fn composite(
+        &mut self,
+        kind: Composite,
+        children: &'a [Node],
+        span: Span,
+        ids: &mut Ids,
+        exits: Exits,
+        scope: &Scope<'_>,
+    ) -> Outcome {
+        // The result of a child on which the composite goes on to the next.
+        let goes_on = kind == Composite::Sequence;
+        if children.is_empty() {
+            let result = if goes_on { "succeeds" } else { "fails" };
+            self.warn(
+                span,
+                &format!("this is empty, so it always {result}"),
+                "add nodes, or remove it",
+            );
+            let constant = self.number(f64::from(goes_on));
+            self.step(Operation::Test(constant.term), exits);
+        }
+        let mut outcome = Some(goes_on);
+        for (index, child) in children.iter().enumerate() {
+            let following = children.get(index + 1);
+            let next = following.map(|_| self.new_label());
+            let child_exits = match next {
+                Some(success) if goes_on => Exits { success, ..exits },
+                Some(failure) => Exits { failure, ..exits },
+                None => exits,
+            };
+            let child_outcome = self.node(child, ids, child_exits, scope);
+            next.into_iter().for_each(|label| self.place(label));
+            if outcome != Some(!goes_on) && child_outcome != Some(goes_on) {
+                outcome = child_outcome;
+                if let Some(following) = following.filter(|_| outcome.is_some()) {
+                    let help = format!(
+                        "the node before it never {}",
+                        if goes_on { "succeeds" } else { "fails" }
+                    );
+                    self.warn(following.span, "this node is never reached", &help);
+                }
+            }
+        }
+        outcome
+    }
+
+    fn leaf(
+        &mut self,
+        expr: &'a Expr,
+        node: NodeId,
+        exits: Exits,
+        scope: &Scope<'_>,
+    ) -> Checked<Outcome> {
+        if let Some((name, arguments)) = expr.as_call() {
+            match self.meaning(name, arguments.is_empty(), scope) {
+                Meaning::Action(id) => {
+                    let word = self.vocabulary.action_word(id);
+                    let codes = self.bind_word(word, arguments, expr.span, scope)?;
+                    self.count_evaluation(&codes, expr.span)?;
+                    let arguments = self.arguments(&codes);
+                    self.step(Operation::Act { id, arguments, node }, exits);
+                    return Ok(None);
+                }
+                Meaning::Defined(Definition::Tree(tree)) => {
+                    let inner =
+                        self.bind_definition(name, &tree.parameters, arguments, expr.span, scope)?;
+                    return self.inline(name, expr.span, |compiler| {
+                        Ok(compiler.tree_body(tree, Some(node), exits, &inner))
+                    });
+                }
+                _ => {}
+            }
+        }
+        if let ExprKind::Number { .. } = expr.kind {
+            return Err(Diagnostic::error(expr.span, "a number is not a condition or an action")
+                .with_help(
+                    "if it is an argument, put its `(` right after the name, with no space",
+                ));
+        }
+        let condition = self.typed(expr, &Type::Bool, scope)?;
+        self.count_evaluation(&[condition], expr.span)?;
+        self.branch(condition.term, exits);
+        Ok(self.as_constant(condition).map(is_true))
+    }
+
+    fn set(
+        &mut self,
+        name: &str,
+        value: &'a Expr,
+        span: Span,
+        exits: Exits,
+        scope: &Scope<'_>,
+    ) -> Checked<Outcome> {
+        if self.parameter(name, scope).is_some() {
+            return Err(Diagnostic::error(
+                span,
+                format!("`{name}` is a parameter, and cannot be set"),
+            )
+            .with_help("use a blackboard variable with another name"));
+        }
+        let Some(Definition::Variable(variable, index)) = self.definitions.find(name) else {
+            return Err(Diagnostic::error(span, format!("`{name}` is not on the blackboard"))
+                .with_help(format!("declare it, as in `blackboard {{ {name}: number = 0 }}`"))
+                .suggesting(
+                    name,
+                    self.definitions.variables.iter().map(|variable| &*variable.name),
+                ));
+        };
+        let slot = self.need_entity(name, span)? + index;
+        let value = self.typed(value, &variable.ty, scope)?;
+        self.count_evaluation(&[value], span)?;
+        self.step(Operation::Set(slot, value.term), exits);
+        Ok(Some(true))
+    }
+
+    /// A parameter is compiled once but evaluated at each use, which must count toward the limit.
+    fn count_evaluation(&mut self, codes: &[Code], span: Span) -> Checked<()> {
+        self.evaluated += codes.iter().map(|code| code.size).sum::<usize>();
+        self.within_limits(span, self.evaluated, 0)
+    }
+
+    /// Adds the steps that test a condition.
+    fn branch(&mut self, condition: TermId, exits: Exits) {
+        match self.program.terms[condition as usize] {
+            Term::Not(operand) => {
+                self.branch(operand, Exits { success: exits.failure, failure: exits.success });
+            }
+            Term::Binary(operator @ (BinaryOperator::And | BinaryOperator::Or), left, right) => {
+                let undecided = self.new_label();
+                self.branch(
+                    left,
+                    match operator {
+                        BinaryOperator::And => Exits { success: undecided, ..exits },
+                        _ => Exits { failure: undecided, ..exits },
+                    },
+                );
+                self.place(undecided);
+                self.branch(right, exits);
+            }
+            _ => {
+                self.step(self.as_interval(condition).unwrap_or(Operation::Test(condition)), exits)
+            }
+        }
+    }
+
+    /// The condition as a test of one observation against constants, if it is one.
+    fn as_interval(&self, condition: TermId) -> Option<Operation> {
+        use BinaryOperator::*;
+        let term = |id: TermId| self.program.terms[id as usize];
+        let (observed, operator, bound, is_reversed) = match term(condition) {
+            Term::Binary(operator, left, right) => match (term(left), term(right)) {
+                (observed, Term::Constant(bound)) => (observed, operator, bound, false),
+                (Term::Constant(bound), observed) => (observed, operator, bound, true),
+                _ => return None,
+            },
+            observed => (observed, Greater, 0.0, false),
+        };
+        let Term::Observe(id, arguments) = observed else { return None };
+        let (low, high) = match (operator, is_reversed) {
+            _ if !bound.is_finite() => return None,
+            (Less, false) | (Greater, true) => (f64::NEG_INFINITY, bound.next_down()),
+            (LessOrEqual, false) | (GreaterOrEqual, true) => (f64::NEG_INFINITY, bound),
+            (Greater, false) | (Less, true) => (bound.next_up(), f64::INFINITY),
+            (GreaterOrEqual, false) | (LessOrEqual, true) => (bound, f64::INFINITY),
+            (Equal, _) => (bound, bound),
+            _ => return None,
+        };
+        Some(Operation::Within { id, arguments, low, high })
+    }
+
+    fn step(&mut self, operation: Operation, exits: Exits) {
+        self.program.steps.push(Step { operation, next: [exits.failure, exits.success] });
+    }
+}

@@ -1,0 +1,22 @@
+//! What the parser and compiler refuse, so that no file can exhaust time, memory or the stack.
+
+/// Bytes of source text.
+pub const FILE_SIZE: usize = 2 << 20;
+/// Bytes in a name.
+pub const NAME_LENGTH: usize = 128;
+/// Levels of nodes within nodes, and of operations within an expression, as written.
+pub const NESTING: usize = 100;
+/// Levels of nodes and operations together, once subtrees and features are inlined.
+pub const EXPANDED_NESTING: usize = 256;
+/// Nodes and operations in one behavior, once subtrees and features are inlined.
+pub const EXPANDED_SIZE: usize = 200_000;
+/// The sum of the expanded sizes of all trees and features in a file that is checked.
+pub const CHECKED_SIZE: usize = 10 * EXPANDED_SIZE;
+/// Parameters of a tree or feature, and names in a choice.
+pub const PARAMETERS: usize = 64;
+/// Parameters of an observation or action.
+pub const WORD_PARAMETERS: usize = 16;
+/// Blackboard variables in a file.
+pub const VARIABLES: usize = 1000;
+/// Errors and warnings reported for one file.
+pub const DIAGNOSTICS: usize = 50;

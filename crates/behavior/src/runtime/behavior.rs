@@ -1,0 +1,162 @@
+//! A compiled behavior.
+
+use super::program::{CURSOR, FIRST_PARAMETER, Operation, Program, Term};
+use super::{GroupHost, Host, State, States, Status};
+use crate::{ActionId, Name, NodeId, ObservationId, Type};
+
+/// A parameter of a behavior, or one of its blackboard variables.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Variable {
+    /// As in the file.
+    pub name: Name,
+    /// What it holds.
+    pub ty: Type,
+    /// Its value in a new state. Without one it is unknown until it is set.
+    pub default: Option<f64>,
+}
+
+/// A behavior that is ready to run. It never changes, and any number of entities can share it.
+///
+/// Methods panic if given an index that does not exist, or a state of another behavior's size.
+#[derive(Clone, Debug)]
+pub struct Behavior {
+    pub(crate) name: Name,
+    pub(crate) parameters: Vec<Variable>,
+    pub(crate) variables: Vec<Variable>,
+    pub(crate) program: Program,
+    /// The words of a new state.
+    pub(crate) initial: Vec<f64>,
+}
+
+impl Behavior {
+    /// The name of the entry.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The entry's parameters, in declared order.
+    pub fn parameters(&self) -> &[Variable] {
+        &self.parameters
+    }
+
+    /// The file's blackboard variables, in declared order.
+    pub fn variables(&self) -> &[Variable] {
+        &self.variables
+    }
+
+    /// The index of the parameter of this name.
+    pub fn find_parameter(&self, name: &str) -> Option<usize> {
+        self.parameters.iter().position(|parameter| &*parameter.name == name)
+    }
+
+    /// The index of the variable of this name.
+    pub fn find_variable(&self, name: &str) -> Option<usize> {
+        self.variables.iter().position(|variable| &*variable.name == name)
+    }
+
+    /// The actions that it can take, each once, in order of id.
+    pub fn actions(&self) -> Vec<ActionId> {
+        distinct(self.program.steps.iter().filter_map(|step| match step.operation {
+            Operation::Act { id, .. } => Some(id),
+            _ => None,
+        }))
+    }
+
+    /// The observations that it can read, each once, in order of id.
+    pub fn observations(&self) -> Vec<ObservationId> {
+        self.program.observations()
+    }
+
+    /// The bytes that each entity needs.
+    pub fn state_size(&self) -> usize {
+        size_of_val(self.initial.as_slice())
+    }
+
+    /// The state of an entity that has not been ticked, with defaults applied.
+    pub fn new_state(&self) -> State {
+        State(self.initial.as_slice().into())
+    }
+
+    /// New states for `count` entities.
+    pub fn new_states(&self, count: usize) -> States {
+        States { words: self.initial.repeat(count), stride: self.initial.len() }
+    }
+
+    /// One entity's value of a parameter.
+    pub fn parameter(&self, state: &State<impl AsRef<[f64]>>, index: usize) -> f64 {
+        state.0.as_ref()[FIRST_PARAMETER..][..self.parameters.len()][index]
+    }
+
+    /// Sets a parameter for one entity.
+    pub fn set_parameter(&self, state: &mut State<impl AsMut<[f64]>>, index: usize, value: f64) {
+        state.0.as_mut()[FIRST_PARAMETER..][..self.parameters.len()][index] = value;
+    }
+
+    /// One entity's value of a variable.
+    pub fn variable(&self, state: &State<impl AsRef<[f64]>>, index: usize) -> f64 {
+        state.0.as_ref()[self.first_variable()..][..self.variables.len()][index]
+    }
+
+    /// Sets a variable for one entity.
+    pub fn set_variable(&self, state: &mut State<impl AsMut<[f64]>>, index: usize, value: f64) {
+        state.0.as_mut()[self.first_variable()..][..self.variables.len()][index] = value;
+    }
+
+    fn first_variable(&self) -> usize {
+        FIRST_PARAMETER + self.parameters.len()
+    }
+
+    /// The action that is running, and its leaf.
+    pub fn running(&self, state: &State<impl AsRef<[f64]>>) -> Option<(ActionId, NodeId)> {
+        self.program.action_at(state.0.as_ref()[CURSOR]).map(|(id, _, node)| (id, node))
+    }
+
+    /// Goes on from the running action, or else from the root, until an action is running or the
+    /// root has finished.
+    #[inline]
+    pub fn tick(&self, state: &mut State<impl AsMut<[f64]>>, host: &mut impl Host) -> Status {
+        let words = state.0.as_mut();
+        self.assert_fits(words.len());
+        self.program.tick(words, host)
+    }
+
+    /// Ticks every entity once, in order.
+    pub fn tick_all(&self, states: &mut States, host: &mut impl GroupHost) {
+        self.assert_fits(states.stride);
+        for (entity, words) in states.words.chunks_exact_mut(states.stride).enumerate() {
+            host.select(entity);
+            let status = self.program.tick(words, host);
+            host.ticked(status);
+        }
+    }
+
+    /// Halts the running action, if there is one, so that the next tick starts at the root.
+    /// Parameters, variables and the memory of the last action are kept.
+    pub fn halt(&self, state: &mut State<impl AsMut<[f64]>>, host: &mut impl Host) {
+        let words = state.0.as_mut();
+        self.assert_fits(words.len());
+        self.program.halt(words, host);
+    }
+
+    #[inline]
+    fn assert_fits(&self, words: usize) {
+        assert!(words == self.initial.len(), "this state belongs to another behavior");
+    }
+}
+
+impl Program {
+    pub(super) fn observations(&self) -> Vec<ObservationId> {
+        distinct(self.terms.iter().filter_map(|term| match term {
+            Term::Observe(id, _) => Some(*id),
+            _ => None,
+        }))
+    }
+}
+
+fn distinct<T: Ord>(ids: impl Iterator<Item = T>) -> Vec<T> {
+    let mut ids: Vec<T> = ids.collect();
+    ids.sort_unstable();
+    ids.dedup();
+    ids
+}

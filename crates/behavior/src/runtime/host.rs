@@ -1,0 +1,53 @@
+//! What a simulator provides to the behaviors that run in it.
+
+use crate::{ActionId, NodeId, ObservationId};
+
+/// The result of ticking a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Status {
+    /// It has finished, and did what it is for.
+    Success,
+    /// It has finished, and did not.
+    Failure,
+    /// It wants the next tick too.
+    Running,
+}
+
+/// The circumstances of one tick of an action.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Call<'a> {
+    /// Whether this is the first tick of this run of the action.
+    pub starting: bool,
+    /// One word, such as the starting time, that is kept while the action runs. It starts as 0.
+    pub memory: &'a mut f64,
+    /// The leaf that is running.
+    pub node: NodeId,
+}
+
+/// The world as one entity sees it. The host knows which entity is being ticked.
+///
+/// Arguments come in declared order with defaults filled in, in meters, seconds and degrees.
+/// Booleans are 0 or 1, choices and handles are indices, and NaN means unknown or `none`.
+pub trait Host {
+    /// Simulation time in seconds.
+    fn now(&self) -> f64;
+
+    /// The value of an observation, which must not change the world.
+    fn observe(&mut self, id: ObservationId, arguments: &[f64]) -> f64;
+
+    /// Starts or continues an action.
+    fn act(&mut self, id: ActionId, arguments: &[f64], call: Call<'_>) -> Status;
+
+    /// Stops an action that last returned [`Status::Running`].
+    fn halt(&mut self, id: ActionId);
+}
+
+/// A host for many entities, which [`Behavior::tick_all`](crate::Behavior::tick_all) ticks in turn.
+pub trait GroupHost: Host {
+    /// The calls that follow are for the entity at this index of the states.
+    fn select(&mut self, entity: usize);
+
+    /// The selected entity's tick has ended with `status`.
+    fn ticked(&mut self, _status: Status) {}
+}
