@@ -1,6 +1,9 @@
 //! The command line: one module per command, each with its `Arguments` and a `run`.
 
 pub(crate) mod console;
+mod convert;
+mod inspect;
+mod read_options;
 
 use clap::{Parser, Subcommand};
 use drillmaster::Result;
@@ -16,11 +19,19 @@ pub(crate) struct Arguments {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Say what is in a recording, map or MSDL file
+    Inspect(inspect::Arguments),
+    /// Rewrite a recording in another format
+    Convert(convert::Arguments),
+}
 
 impl Arguments {
     pub(crate) fn run(self) -> Result<()> {
         self.logging.start()?;
-        match self.command {}
+        match self.command {
+            Command::Inspect(arguments) => inspect::run(arguments),
+            Command::Convert(arguments) => convert::run(arguments),
+        }
     }
 }

@@ -1,0 +1,17 @@
+//! Readers and writers of other people's files: recordings, maps, elevation, forces and routes.
+//!
+//! Readers tell formats by their contents and unpack gzip and zip. What they leave out or assume
+//! they log as a warning through `tracing`; what is ambiguous they refuse. Writers return bytes.
+
+mod error;
+mod options;
+mod read;
+mod source;
+mod table;
+mod tracks;
+
+pub use error::{ErrorKind, FormatError};
+pub use options::{DateOrder, Decimal, Delimiter, ReadOptions, Repeated};
+pub use read::{Contents, read_any, read_recording};
+pub use tracks::csv_write::track_csv;
+pub use tracks::events::{events_jsonl, events_path};
