@@ -1,10 +1,12 @@
 //! Learn readable behaviors for simulated entities from recordings, and run them.
 
+mod behavior;
 mod error;
 mod files;
 mod recordings;
 
 pub use drillmaster_formats::ReadOptions;
+pub use behavior::{Behavior, vocabulary};
 pub use error::{Error, Result};
 pub use files::{ResultFolder, read_text, write_atomically};
 pub use recordings::{read_recording, write_recording};

@@ -1,12 +1,38 @@
 //! What every world has in common: entities, their bodies, recordings of them, and the words
 //! that behaviors use to observe and move them.
+//!
+//! An [`Agent`] ticks a [`Drill`] for one entity of a [`World`]. Learning sees less: it cuts an
+//! [`Episode`] from a [`Recording`] and has a [`Simulator`] try behaviors in the subject's place.
 
+mod agent;
+mod body;
+mod drill;
+mod episode;
+mod features;
 mod geodesy;
+mod host;
 mod marking;
+mod movement;
 mod recording;
+mod sampling;
+mod trail;
+mod trial;
 mod vec2;
+mod vocabulary;
+mod world;
 
+pub use agent::Agent;
+pub use body::{Body, Setting};
+pub use drill::{Drill, TARGET, setting_entries};
+pub use episode::{Episode, EpisodeError, MOST_TICKS, Pair, SAME_TIME};
+pub use features::{AT_REST, Motion, bearing};
 pub use geodesy::{Coordinates, Geodetic, LocalFrame};
+pub use host::{Activity, Change, EntityHost};
 pub use marking::Marking;
+pub use movement::{Command, Dynamics, EntityState, Orders};
 pub use recording::{Column, Event, Recording, Stance, Track, Values};
+pub use trail::Trail;
+pub use trial::{Cast, Outcome, Simulator, Trial, Visitor};
 pub use vec2::Vec2;
+pub use vocabulary::vocabulary;
+pub use world::{EntityId, World, WorldError};

@@ -1,0 +1,56 @@
+//! Behaviors as users have them: `.drill` text that is known to be sound.
+
+use std::path::Path;
+
+use drillmaster_behavior::{Diagnostic, Source, Vocabulary, check};
+use drillmaster_world::Drill;
+
+use crate::{Error, Result, read_text};
+
+/// Every word that the built-in world understands.
+pub fn vocabulary() -> Vocabulary {
+    drillmaster_world::vocabulary()
+}
+
+/// The text of a `.drill` file without errors.
+#[derive(Clone, Debug)]
+pub struct Behavior {
+    source: Source,
+}
+
+impl Behavior {
+    /// Reads a file and checks it against the built-in [`vocabulary`].
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::parse(&path.display().to_string(), &read_text(path)?, &vocabulary())
+    }
+
+    /// Checks `text`, which messages call `name`, against a vocabulary.
+    pub fn parse(name: &str, text: &str, vocabulary: &Vocabulary) -> Result<Self> {
+        let source = Source::parse(name, text);
+        let mut errors = Self::diagnose(&source, vocabulary);
+        errors.retain(Diagnostic::is_error);
+        match errors.is_empty() {
+            true => Ok(Self { source }),
+            false => Err(Error::input(source.render(&errors))),
+        }
+    }
+
+    /// The errors and warnings of a file: of its syntax, else of its trees, else of its blocks.
+    pub fn diagnose(source: &Source, vocabulary: &Vocabulary) -> Vec<Diagnostic> {
+        let mut diagnostics = source.diagnostics().to_vec();
+        if !source.has_errors() {
+            diagnostics.extend(check(source.file(), vocabulary));
+        }
+        if !diagnostics.iter().any(Diagnostic::is_error) {
+            let compiled = Drill::compile(source.file(), None, vocabulary);
+            diagnostics.extend(compiled.err().into_iter().flatten());
+        }
+        diagnostics
+    }
+
+    /// The text, its name and its syntax tree.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+}

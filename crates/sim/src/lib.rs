@@ -1,0 +1,5 @@
+//! The built-in world.
+
+mod open_ground;
+
+pub use open_ground::OpenGround;
