@@ -1,7 +1,7 @@
 //! SVG pictures and the one-file HTML report. Nothing here knows how results were made.
 //!
-//! A [`Chart`], [`Bars`] or [`Map`] draws a [`Picture`]; a [`Page`] sets pictures among text and
-//! tables. Every string is treated as plain text, any numbers can be drawn, and the same input
+//! A [`Chart`], [`Bars`], [`Map`] or [`draw_tree`] makes a [`Picture`]; a [`Page`] sets those among
+//! text and tables. Every string is plain text, any numbers can be drawn, and the same input
 //! gives the same bytes.
 //!
 //! ```
@@ -18,6 +18,7 @@
 mod axis;
 mod bars;
 mod chart;
+mod diagram;
 mod legend;
 mod map;
 mod number;
@@ -27,10 +28,13 @@ mod picture;
 mod svg;
 mod text;
 mod thin;
+mod tree;
 
 pub use bars::Bars;
 pub use chart::Chart;
+pub use diagram::Note;
 pub use map::{Map, ShapeKind};
 pub use number::number;
 pub use page::{Page, Rendered, Tone};
 pub use picture::Picture;
+pub use tree::{draw_tree, draw_tree_with, outline};

@@ -4,3 +4,4 @@ mod charts;
 mod maps;
 mod pages;
 mod reading;
+mod trees;

@@ -1,0 +1,66 @@
+//! Behavior trees as diagrams. Only this module knows the language.
+
+use drillmaster_behavior::Vocabulary;
+use drillmaster_behavior::ast::{Composite, File, Node, NodeKind};
+
+use crate::diagram::{Diagram, Item, Note, Role};
+use crate::picture::Picture;
+
+/// Draws a tree: from the top down if that fits a page, and otherwise from left to right.
+///
+/// A leaf is an action if the vocabulary says so, a subtree if `file` has a tree of its name, and
+/// otherwise a condition.
+pub fn draw_tree(title: impl AsRef<str>, root: &Node, vocabulary: &Vocabulary, file: &File) -> Picture {
+    draw_tree_with(title, root, vocabulary, file, &[])
+}
+
+/// Like [`draw_tree`], with notes on nodes. These are counted from 0 in the order written.
+pub fn draw_tree_with(
+    title: impl AsRef<str>,
+    root: &Node,
+    vocabulary: &Vocabulary,
+    file: &File,
+    notes: &[(usize, Note)],
+) -> Picture {
+    let mut diagram = diagram(root, vocabulary, file);
+    for (index, note) in notes {
+        if let Some(item) = diagram.items.get_mut(*index) {
+            item.notes.push(note.clone());
+        }
+    }
+    diagram.draw(title.as_ref())
+}
+
+/// A tree as text, one node to a line, joined by box-drawing characters.
+pub fn outline(root: &Node) -> String {
+    diagram(root, &Vocabulary::new(), &File::default()).outline()
+}
+
+fn diagram(root: &Node, vocabulary: &Vocabulary, file: &File) -> Diagram {
+    let mut diagram = Diagram::default();
+    let mut waiting = vec![(root, None)];
+    while let Some((node, parent)) = waiting.pop() {
+        let (label, role) = match &node.kind {
+            NodeKind::Composite { kind, .. } => {
+                let symbol = match kind {
+                    Composite::Sequence => "→",
+                    Composite::Selector => "?",
+                };
+                (kind.keyword().to_owned(), Role::Composite { symbol })
+            }
+            NodeKind::Set { variable, value } => (format!("set {variable} = {value}"), Role::Action),
+            NodeKind::Leaf(expr) => {
+                let role = match expr.as_call() {
+                    Some((name, _)) if file.tree(name).is_some() => Role::Call,
+                    Some((name, _)) if vocabulary.find_action(name).is_some() => Role::Action,
+                    _ => Role::Condition,
+                };
+                (expr.to_string(), role)
+            }
+        };
+        let marks: Vec<String> = node.marks.iter().map(ToString::to_string).collect();
+        let index = diagram.add(parent, Item::new(label, role, marks.join(" ")));
+        waiting.extend(node.children().iter().rev().map(|child| (child, Some(index))));
+    }
+    diagram
+}
