@@ -1,5 +1,7 @@
 //! A finished picture.
 
+use crate::svg;
+
 /// The width in pixels of a picture that fills the page.
 pub(crate) const FULL_WIDTH: f64 = 900.0;
 /// The width in pixels of a picture in half of the page; a phone shrinks it a little.
@@ -19,6 +21,7 @@ pub struct Picture {
 pub(crate) struct Drawing {
     pub svg: String,
     pub width: f64,
+    pub height: f64,
 }
 
 impl Picture {
@@ -29,6 +32,15 @@ impl Picture {
     /// A picture that can be laid out at any width.
     pub(crate) fn responsive(title: &str, draw: impl Fn(f64) -> Drawing) -> Self {
         Self::new(title, draw(FULL_WIDTH), Some(draw(NARROW_WIDTH)))
+    }
+
+    /// Several pictures as one, each under the last, with the title of the first.
+    pub fn stack(pictures: &[Self]) -> Self {
+        if let [only] = pictures {
+            return only.clone();
+        }
+        let title = pictures.first().map_or("", Self::title);
+        Self::new(title, svg::stack(title, pictures.iter().map(|picture| &picture.full)), None)
     }
 
     /// A complete SVG file, which can also stand inside HTML.

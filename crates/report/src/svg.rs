@@ -312,6 +312,18 @@ impl Svg {
              stroke-linecap=\"round\" stroke-linejoin=\"round\">\n<title>{title}</title>\n\
              <rect width=\"{width}\" height=\"{height}\" fill=\"{PAPER}\"/>\n{body}</svg>\n"
         );
-        Drawing { svg, width }
+        Drawing { svg, width, height }
     }
+}
+
+/// One drawing of several, each under the last.
+pub(crate) fn stack<'a>(title: &str, drawings: impl Iterator<Item = &'a Drawing>) -> Drawing {
+    let mut svg = Svg { title: escape(title), body: String::new(), width: 2.0 * MARGIN, top: 0.0 };
+    for drawing in drawings {
+        svg.body += &format!("<g transform=\"translate(0 {})\">\n{}</g>\n", svg.top, drawing.svg);
+        svg.width = svg.width.max(drawing.width);
+        svg.top += drawing.height;
+    }
+    let bottom = svg.top;
+    svg.finish(bottom)
 }

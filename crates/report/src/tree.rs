@@ -10,7 +10,12 @@ use crate::picture::Picture;
 ///
 /// A leaf is an action if the vocabulary says so, a subtree if `file` has a tree of its name, and
 /// otherwise a condition.
-pub fn draw_tree(title: impl AsRef<str>, root: &Node, vocabulary: &Vocabulary, file: &File) -> Picture {
+pub fn draw_tree(
+    title: impl AsRef<str>,
+    root: &Node,
+    vocabulary: &Vocabulary,
+    file: &File,
+) -> Picture {
     draw_tree_with(title, root, vocabulary, file, &[])
 }
 
@@ -48,7 +53,9 @@ fn diagram(root: &Node, vocabulary: &Vocabulary, file: &File) -> Diagram {
                 };
                 (kind.keyword().to_owned(), Role::Composite { symbol })
             }
-            NodeKind::Set { variable, value } => (format!("set {variable} = {value}"), Role::Action),
+            NodeKind::Set { variable, value } => {
+                (format!("set {variable} = {value}"), Role::Action)
+            }
             NodeKind::Leaf(expr) => {
                 let role = match expr.as_call() {
                     Some((name, _)) if file.tree(name).is_some() => Role::Call,

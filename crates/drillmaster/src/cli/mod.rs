@@ -4,6 +4,7 @@ pub(crate) mod console;
 mod convert;
 mod inspect;
 mod read_options;
+mod show;
 
 use clap::{Parser, Subcommand};
 use drillmaster::Result;
@@ -20,6 +21,8 @@ pub(crate) struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Print a behavior's trees as outlines, or draw them
+    Show(show::Arguments),
     /// Say what is in a recording, map or MSDL file
     Inspect(inspect::Arguments),
     /// Rewrite a recording in another format
@@ -30,6 +33,7 @@ impl Arguments {
     pub(crate) fn run(self) -> Result<()> {
         self.logging.start()?;
         match self.command {
+            Command::Show(arguments) => show::run(arguments),
             Command::Inspect(arguments) => inspect::run(arguments),
             Command::Convert(arguments) => convert::run(arguments),
         }

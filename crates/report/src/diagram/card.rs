@@ -47,7 +47,9 @@ impl Card {
             text => font.wrap(text, room, 4),
         };
         let label = match item.role {
-            Role::Composite { symbol } => Font::LABEL.wrap(&format!("{symbol} {}", item.label), room, 8),
+            Role::Composite { symbol } => {
+                Font::LABEL.wrap(&format!("{symbol} {}", item.label), room, 8)
+            }
             _ => Font::LABEL.wrap(&item.label, room, 8),
         };
         let marks = small(&item.marks, SMALL.bold());
@@ -93,8 +95,14 @@ impl Card {
         let middle = frame.center().0;
         let marks_font = Font::new(SMALL.size, color).bold().centered();
         let below = write(&self.marks, (middle, top + 7.0), marks_font, SMALL_LINE_HEIGHT);
-        write(&self.label, (middle, below), Font::new(Font::LABEL.size, color).centered(), LINE_HEIGHT);
-        let (x, font) = if is_centered { (middle, SMALL.centered()) } else { (left + CAPTION_INDENT, SMALL) };
+        write(
+            &self.label,
+            (middle, below),
+            Font::new(Font::LABEL.size, color).centered(),
+            LINE_HEIGHT,
+        );
+        let (x, font) =
+            if is_centered { (middle, SMALL.centered()) } else { (left + CAPTION_INDENT, SMALL) };
         write(&self.captions, (x, frame.bottom() + 3.0), font, SMALL_LINE_HEIGHT);
     }
 }

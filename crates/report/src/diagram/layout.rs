@@ -77,19 +77,29 @@ impl Layout {
             top += card.height() + ROW_GAP;
         }
         let edges = edges(items, |parent, child| {
-            let (rail, start) = (corners[parent].0 + 10.0, corners[parent].1 + cards[parent].box_height);
-            let (end, middle) = (corners[child].0, corners[child].1 + cards[child].box_height / 2.0);
+            let (rail, start) =
+                (corners[parent].0 + 10.0, corners[parent].1 + cards[parent].box_height);
+            let (end, middle) =
+                (corners[child].0, corners[child].1 + cards[child].box_height / 2.0);
             vec![(rail, start), (rail, middle), (end, middle)]
         });
         Self { cards, corners, edges, is_centered: false }
     }
 
     pub(super) fn width(&self) -> f64 {
-        self.corners.iter().zip(&self.cards).map(|(at, card)| at.0 + card.width()).fold(0.0, f64::max)
+        self.corners
+            .iter()
+            .zip(&self.cards)
+            .map(|(at, card)| at.0 + card.width())
+            .fold(0.0, f64::max)
     }
 
     pub(super) fn height(&self) -> f64 {
-        self.corners.iter().zip(&self.cards).map(|(at, card)| at.1 + card.height()).fold(0.0, f64::max)
+        self.corners
+            .iter()
+            .zip(&self.cards)
+            .map(|(at, card)| at.1 + card.height())
+            .fold(0.0, f64::max)
     }
 }
 
@@ -106,7 +116,8 @@ fn offsets_from_parents(items: &[Item], cards: &[Card]) -> Vec<f64> {
         let mut placed: Vec<(f64, f64)> = Vec::new();
         for &child in &item.children {
             let outline = std::mem::take(&mut outlines[child]);
-            let clearances = placed.iter().zip(&outline).map(|(old, new)| old.1 + SIBLING_GAP - new.0);
+            let clearances =
+                placed.iter().zip(&outline).map(|(old, new)| old.1 + SIBLING_GAP - new.0);
             let offset = clearances.fold(0.0, f64::max);
             offsets[child] = offset;
             for (level, (left, right)) in outline.into_iter().enumerate() {

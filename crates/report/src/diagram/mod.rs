@@ -36,7 +36,9 @@ impl Note {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     /// Runs other items. The symbol tells the kinds apart at a glance.
-    Composite { symbol: &'static str },
+    Composite {
+        symbol: &'static str,
+    },
     Condition,
     Action,
     /// Stands for a behavior that is drawn elsewhere.
@@ -123,17 +125,25 @@ impl Diagram {
         let least = (Font::TITLE.width(title) + 2.0 * MARGIN).clamp(NARROW_WIDTH, FULL_WIDTH);
         let needed = layout.width() + 2.0 * MARGIN;
         // A long title wraps rather than widen a picture that would fit a column.
-        let mut svg = Svg::new(title, if needed <= NARROW_WIDTH { NARROW_WIDTH } else { needed.max(least) });
+        let mut svg =
+            Svg::new(title, if needed <= NARROW_WIDTH { NARROW_WIDTH } else { needed.max(least) });
         let is_used = |role: Role| self.items.iter().any(|item| item.role == role);
-        legend::draw(&mut svg, card::legend().filter(|entry| is_used(entry.0)).map(|entry| entry.1));
+        legend::draw(
+            &mut svg,
+            card::legend().filter(|entry| is_used(entry.0)).map(|entry| entry.1),
+        );
         let left = if layout.is_centered { (svg.width - layout.width()) / 2.0 } else { MARGIN };
         let top = svg.top + 8.0;
         let shift = |&(x, y): &(f64, f64)| (left + x, top + y);
         let edges = layout.edges.iter().map(|edge| edge.iter().map(shift).collect::<Vec<_>>());
-        svg.path(edges.fold(Path::default(), |path, edge| path.line(&edge)), Paint::stroke(FAINT, 1.4));
+        svg.path(
+            edges.fold(Path::default(), |path, edge| path.line(&edge)),
+            Paint::stroke(FAINT, 1.4),
+        );
         for ((item, card), corner) in self.items.iter().zip(&layout.cards).zip(&layout.corners) {
             let captions = item.notes.iter().map(|note| note.caption.as_str());
-            let tooltip: Vec<&str> = [&*item.marks, &*item.label].into_iter().chain(captions).collect();
+            let tooltip: Vec<&str> =
+                [&*item.marks, &*item.label].into_iter().chain(captions).collect();
             svg.with_tooltip(tooltip.join(" ").trim(), |svg| {
                 card.draw(svg, shift(corner), layout.is_centered);
             });

@@ -12,7 +12,8 @@ fn any_tree() -> impl Strategy<Value = Node> {
         node
     });
     leaf.prop_recursive(5, 40, 3, |child| {
-        prop::collection::vec(child, 0..4).prop_map(|nodes| Node::composite(Composite::Selector, nodes))
+        prop::collection::vec(child, 0..4)
+            .prop_map(|nodes| Node::composite(Composite::Selector, nodes))
     })
 }
 
@@ -55,7 +56,8 @@ proptest! {
 fn conditions_actions_and_subtrees_look_different() {
     let mut vocabulary = Vocabulary::new();
     vocabulary.action(Word::new("go"));
-    let source = Source::parse("", "drill 1 tree a { sequence { near go b set n = 1 } } tree b { go }");
+    let source =
+        Source::parse("", "drill 1 tree a { sequence { near go b set n = 1 } } tree b { go }");
     let file = source.file();
     let fills = boxes(&draw_tree("", &file.tree("a").unwrap().root, &vocabulary, file), "fill");
     assert_eq!(fills[..4].iter().collect::<std::collections::BTreeSet<_>>().len(), 4);
@@ -65,9 +67,11 @@ fn conditions_actions_and_subtrees_look_different() {
 #[test]
 fn a_dimming_note_covers_its_branch_and_no_more() {
     let root = parse_node("selector { sequence { a b } c }").unwrap();
-    let notes = [(1, Note::new("never ran").dimmed()), (4, Note::new("always")), (9, Note::new("x"))];
+    let notes =
+        [(1, Note::new("never ran").dimmed()), (4, Note::new("always")), (9, Note::new("x"))];
     let picture = draw_tree_with("", &root, &Vocabulary::new(), &File::default(), &notes);
-    let is_dimmed: Vec<_> = boxes(&picture, "stroke-dasharray").iter().map(|it| !it.is_empty()).collect();
+    let is_dimmed: Vec<_> =
+        boxes(&picture, "stroke-dasharray").iter().map(|it| !it.is_empty()).collect();
     assert_eq!(is_dimmed, [false, true, true, true, false]);
     assert_eq!(place_of(&picture, "always").0, place_of(&picture, "c").0);
 }
@@ -83,6 +87,13 @@ fn a_wide_tree_runs_from_left_to_right() {
 #[test]
 fn an_outline_joins_children_to_their_parents() {
     let root = parse_node("selector { @locked sequence { a b(2 m) } sequence { c } }").unwrap();
-    let lines = ["selector", "├── @locked sequence", "│   ├── a", "│   └── b(2 m)", "└── sequence", "    └── c"];
+    let lines = [
+        "selector",
+        "├── @locked sequence",
+        "│   ├── a",
+        "│   └── b(2 m)",
+        "└── sequence",
+        "    └── c",
+    ];
     assert_eq!(outline(&root).lines().collect::<Vec<_>>(), lines);
 }
