@@ -3,11 +3,11 @@ use crate::sandbox::Sandbox;
 const BEHAVIOR: &str = "drill 1
 tree escort(target: entity) {
   selector {
-    @locked hold(30 m)
+    @locked hold(30 m, target)
     move_to_target
   }
 }
-tree hold(gap: length) { is_within(gap)  turn_to_target }
+tree hold(gap: m, target: entity) { is_within(gap)  turn_to_target }
 ";
 
 fn sandbox() -> Sandbox {
@@ -18,9 +18,9 @@ fn sandbox() -> Sandbox {
 
 #[test]
 fn prints_an_outline_of_each_tree_or_of_one() {
-    let escort =
-        "tree escort(target: entity)\nselector\n├── @locked hold(30 m)\n└── move_to_target\n";
-    let hold = "tree hold(gap: length)\nsequence\n├── is_within(gap)\n└── turn_to_target\n";
+    let escort = "tree escort(target: entity)\nselector\n├── @locked hold(30 m, target)\n└── move_to_target\n";
+    let hold =
+        "tree hold(gap: m, target: entity)\nsequence\n├── is_within(gap)\n└── turn_to_target\n";
     assert_eq!(sandbox().run("show escort.drill"), format!("{escort}\n{hold}"));
     assert_eq!(sandbox().run("show escort.drill --tree hold"), hold);
 }
@@ -31,7 +31,9 @@ fn draws_the_same_picture_in_a_file_and_on_standard_output() {
     assert_eq!(sandbox.run("show escort.drill --out pictures/escort.svg"), "");
     let svg = sandbox.read("pictures/escort.svg");
     assert_eq!(sandbox.run("show escort.drill --svg"), svg);
-    for text in ["@locked", "hold(30 m)", "is_within(gap)", "subtree", "condition", "action"] {
+    for text in
+        ["@locked", "hold(30 m, target)", "is_within(gap)", "subtree", "condition", "action"]
+    {
         assert!(svg.contains(&format!(">{text}</text>")), "{text}");
     }
 }
