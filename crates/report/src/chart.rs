@@ -161,7 +161,10 @@ impl Chart {
         else {
             return svg.finish_empty();
         };
-        let series = self.series.iter().map(|Series { name, paint, marker, .. }| {
+        // Dots on a line of the same name need no entry of their own.
+        let has_line = |name| self.series.iter().any(|it| it.marker.is_none() && &it.name == name);
+        let series = self.series.iter().filter(|it| it.marker.is_none() || !has_line(&it.name));
+        let series = series.map(|Series { name, paint, marker, .. }| {
             (name.as_str(), marker.map_or(Swatch::Line(*paint), |it| Swatch::Marker(it, *paint)))
         });
         let levels = self.levels.iter().enumerate();

@@ -57,7 +57,7 @@ pub(crate) fn shorten(text: &str, size: f64, room: f64) -> String {
     }
 }
 
-/// Breaks text into one to `most_lines` lines: at a space if it can, or else after punctuation.
+/// Breaks text into one to `most_lines` lines: between clauses if it can, or else words.
 pub(crate) fn wrap(text: &str, size: f64, room: f64, most_lines: usize) -> Vec<String> {
     let mut lines = Vec::new();
     let mut rest = text.trim();
@@ -71,7 +71,9 @@ pub(crate) fn wrap(text: &str, size: f64, room: f64, most_lines: usize) -> Vec<S
         let after = |mark: &str| head.rfind(mark).map(|index| index + 1);
         let between_arguments =
             after(", ").or_else(|| after("(")).filter(|&index| index > length / 2);
+        let between_clauses = head.rfind(" and ").max(head.rfind(" or "));
         let end = between_arguments
+            .or(between_clauses.filter(|&index| index > length / 2))
             .or_else(|| rest[length..].starts_with(' ').then_some(length))
             .or_else(|| after(" "))
             .or_else(|| head.rfind(['(', '_', '/', '-']).map(|index| index + 1))
