@@ -4,14 +4,20 @@
 //! they log as a warning through `tracing`; what is ambiguous they refuse. Writers return bytes.
 
 mod error;
+mod maps;
 mod options;
 mod read;
 mod source;
 mod table;
 mod tracks;
+mod xml;
 
 pub use error::{ErrorKind, FormatError};
 pub use options::{DateOrder, Decimal, Delimiter, ReadOptions, Repeated};
-pub use read::{Contents, read_any, read_recording};
+pub use read::{
+    Contents, read_any, read_distances, read_elevation, read_forces, read_map, read_merged,
+    read_recording, read_route,
+};
 pub use tracks::csv_write::track_csv;
 pub use tracks::events::{events_jsonl, events_path};
+pub use tracks::merge::merge_recordings;

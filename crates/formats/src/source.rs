@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, WINDOWS_1252};
 
-use crate::error::{FormatError, Result, listed};
+use crate::error::{FormatError, Result, listed, quoted};
+use crate::table::numbers::LARGEST;
 
 const MEBIBYTE: u64 = 1 << 20;
 const LARGEST_FILE: u64 = 2048 * MEBIBYTE;
@@ -126,6 +127,13 @@ impl Source {
 
     pub(crate) fn error(&self, message: impl Display) -> FormatError {
         FormatError::new(&self.path, message)
+    }
+
+    /// A number in a format that has only the decimal point; `what` names it in a message.
+    pub(crate) fn number(&self, text: &str, what: &str, line: usize) -> Result<f64> {
+        text.trim().parse().ok().filter(|number: &f64| number.abs() <= LARGEST).ok_or_else(|| {
+            self.error(format!("{what} is {}; write a number such as 12.5", quoted(text))).at(line)
+        })
     }
 
     pub(crate) fn warn(&self, message: impl Display) {

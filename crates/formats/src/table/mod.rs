@@ -59,7 +59,12 @@ impl<'a> Table<'a> {
                 let known = columns::count_known(&cells, options);
                 let rank = match options.header.len() {
                     // Words in a title or comment are no header unless there are several.
-                    0 if !is_plain && known < 2 => (0, false, cells.len()),
+                    0 if !is_plain && known < 2 => (0, false, usize::from(comment.is_none())),
+                    0 if known == 0 => (
+                        0,
+                        cells.len() > 1,
+                        cells.iter().filter(|it| !it.is_empty()).count().clamp(1, 3),
+                    ),
                     0 => (known, is_plain && cells.len() > 1, cells.len()),
                     given => (usize::from(comment.is_none() && cells.len() == given), is_plain, 0),
                 };

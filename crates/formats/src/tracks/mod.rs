@@ -2,7 +2,10 @@
 
 pub(crate) mod csv_read;
 pub(crate) mod csv_write;
+pub(crate) mod distances;
 pub(crate) mod events;
+pub(crate) mod gpx;
+pub(crate) mod merge;
 pub(crate) mod openacc;
 pub(crate) mod samples;
 

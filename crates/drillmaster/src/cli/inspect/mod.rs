@@ -1,5 +1,6 @@
 //! `drillmaster inspect`: says what is in a file.
 
+mod others;
 mod recording;
 
 use std::fmt::Display;
@@ -30,6 +31,11 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let output = Output { format, json: arguments.json };
     match &contents {
         Contents::Recording(it) => output.print("recording", recording::Summary::of(it)),
+        Contents::Distances(it) => output.print("distances", others::distances(it)),
+        Contents::Map(it) => output.print("map", others::map(it)),
+        Contents::Elevation(it) => output.print("elevation", others::elevation(it)),
+        Contents::Forces(it) => output.print("forces", others::OrderOfBattle(it)),
+        Contents::Route(it) => output.print("route", others::route(it)),
     }
 }
 
