@@ -28,7 +28,9 @@ impl Dimension {
     /// The unit of run-time values.
     pub fn unit(self) -> Unit {
         let mut unit = Unit { dimension: self, ..Unit::NONE };
-        let powers = (0..).zip(self.0).filter(|&(_, power)| power != 0);
+        let powers = (0..).zip(self.0);
+        let above = powers.clone().filter(|&(_, power)| power > 0);
+        let powers = above.chain(powers.filter(|&(_, power)| power < 0));
         unit.terms.iter_mut().zip(powers).for_each(|(term, power)| *term = power);
         unit
     }

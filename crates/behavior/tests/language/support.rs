@@ -83,9 +83,28 @@ impl Script {
     /// Ticks once, and gives the calls and the status, as in `a +b(2) R`; `+` marks a start.
     pub(crate) fn tick(&mut self, behavior: &Behavior, state: &mut State) -> String {
         let status = behavior.tick(state, self);
+        self.end_tick(status)
+    }
+
+    pub(crate) fn end_tick(&mut self, status: Status) -> String {
         self.log.push(format!("{status:?}")[..1].to_owned());
         self.tick += 1;
         std::mem::take(&mut self.log).join(" ")
+    }
+
+    pub(crate) fn observation(&self, name: &str) -> f64 {
+        self.answer(name).map_or(0.0, |value| value.parse().unwrap())
+    }
+
+    pub(crate) fn perform(&mut self, name: &str, arguments: &[f64], starting: bool) -> Status {
+        let list = arguments.iter().map(f64::to_string).collect::<Vec<_>>().join(",");
+        let list = if list.is_empty() { list } else { format!("({list})") };
+        self.log.push(format!("{}{name}{list}", if starting { "+" } else { "" }));
+        match self.answer(name) {
+            Some("R") => Status::Running,
+            Some("F") => Status::Failure,
+            _ => Status::Success,
+        }
     }
 }
 
@@ -95,23 +114,14 @@ impl Host for Script {
     }
 
     fn observe(&mut self, id: ObservationId, _: &[f64]) -> f64 {
-        self.answer(&VOCABULARY.observation_word(id).name)
-            .map_or(0.0, |value| value.parse().unwrap())
+        self.observation(&VOCABULARY.observation_word(id).name)
     }
 
     fn act(&mut self, id: ActionId, arguments: &[f64], call: Call<'_>) -> Status {
-        let name = &VOCABULARY.action_word(id).name;
-        let list = arguments.iter().map(f64::to_string).collect::<Vec<_>>().join(",");
-        let list = if list.is_empty() { list } else { format!("({list})") };
-        self.log.push(format!("{}{name}{list}", if call.starting { "+" } else { "" }));
         self.nodes.push(call.node);
         assert_eq!(*call.memory, if call.starting { 0.0 } else { f64::from(id.0) + 1.0 });
         *call.memory = f64::from(id.0) + 1.0;
-        match self.answer(name) {
-            Some("R") => Status::Running,
-            Some("F") => Status::Failure,
-            _ => Status::Success,
-        }
+        self.perform(&VOCABULARY.action_word(id).name, arguments, call.starting)
     }
 
     fn halt(&mut self, id: ActionId) {
