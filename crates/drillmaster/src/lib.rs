@@ -4,6 +4,7 @@ mod behavior;
 mod error;
 mod files;
 mod recordings;
+pub mod runtime;
 
 pub use behavior::{Behavior, vocabulary};
 pub use drillmaster_formats::ReadOptions;

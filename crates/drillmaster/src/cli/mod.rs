@@ -1,7 +1,9 @@
 //! The command line: one module per command, each with its `Arguments` and a `run`.
 
+mod check;
 pub(crate) mod console;
 mod convert;
+mod fmt;
 mod inspect;
 mod read_options;
 mod show;
@@ -21,6 +23,10 @@ pub(crate) struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Find the errors in behaviors
+    Check(check::Arguments),
+    /// Give behaviors the standard layout, keeping their comments
+    Fmt(fmt::Arguments),
     /// Print a behavior's trees as outlines, or draw them
     Show(show::Arguments),
     /// Say what is in a recording, map or MSDL file
@@ -33,6 +39,8 @@ impl Arguments {
     pub(crate) fn run(self) -> Result<()> {
         self.logging.start()?;
         match self.command {
+            Command::Check(arguments) => check::run(arguments),
+            Command::Fmt(arguments) => fmt::run(arguments),
             Command::Show(arguments) => show::run(arguments),
             Command::Inspect(arguments) => inspect::run(arguments),
             Command::Convert(arguments) => convert::run(arguments),

@@ -1,0 +1,91 @@
+//! `drillmaster check`
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use drillmaster::{Behavior, Error, Result, read_text, vocabulary};
+use drillmaster_behavior::{Source, Vocabulary};
+use serde::Serialize;
+
+use super::console;
+
+#[derive(Args)]
+pub(crate) struct Arguments {
+    /// The .drill files to check
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Print the errors and warnings as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    version: u32,
+    ok: bool,
+    files: Vec<CheckedFile>,
+}
+
+#[derive(Serialize)]
+struct CheckedFile {
+    file: String,
+    ok: bool,
+    diagnostics: Vec<Finding>,
+    /// The diagnostics as a person reads them.
+    #[serde(skip)]
+    rendered: String,
+}
+
+#[derive(Serialize)]
+struct Finding {
+    severity: &'static str,
+    message: String,
+    help: Option<String>,
+    line: Option<usize>,
+    column: Option<usize>,
+}
+
+pub(crate) fn run(arguments: Arguments) -> Result<()> {
+    let vocabulary = vocabulary();
+    let files: Vec<_> = arguments.files.iter().map(|path| check(path, &vocabulary)).collect();
+    let (faulty, total) = (files.iter().filter(|file| !file.ok).count(), files.len());
+    if arguments.json {
+        console::print_json(&Report { version: 1, ok: faulty == 0, files })?;
+    } else {
+        for file in files {
+            if !file.rendered.is_empty() {
+                console::report_error(&Error::input(file.rendered));
+            }
+            if file.ok {
+                console::print(format_args!("{}: ok", file.file))?;
+            }
+        }
+    }
+    match faulty {
+        0 => Ok(()),
+        _ => Err(Error::input(format!("found errors in {faulty} of {total} files"))),
+    }
+}
+
+fn check(path: &Path, vocabulary: &Vocabulary) -> CheckedFile {
+    let file = path.display().to_string();
+    let source = match read_text(path) {
+        Ok(text) => Source::parse(&file, text),
+        Err(error) => {
+            let message = error.to_string();
+            let rendered = message.clone();
+            let finding =
+                Finding { severity: "error", message, help: None, line: None, column: None };
+            return CheckedFile { file, ok: false, diagnostics: vec![finding], rendered };
+        }
+    };
+    let found = Behavior::diagnose(&source, vocabulary);
+    let (ok, rendered) =
+        (!found.iter().any(|diagnostic| diagnostic.is_error()), source.render(&found));
+    let diagnostics = found.into_iter().map(|diagnostic| {
+        let (line, column) = source.position(diagnostic.span).unzip();
+        let severity = if diagnostic.is_error() { "error" } else { "warning" };
+        Finding { severity, message: diagnostic.message, help: diagnostic.help, line, column }
+    });
+    CheckedFile { file, ok, diagnostics: diagnostics.collect(), rendered }
+}
