@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use drillmaster_formats::{FormatError, ReadOptions, events_jsonl, events_path, track_csv};
+use drillmaster_formats::{FormatError, ReadOptions, recording_files};
 use drillmaster_world::Recording;
 
-use crate::{Error, Result, write_atomically};
+use crate::{Error, Result, ResultFolder};
 
 impl From<FormatError> for Error {
     fn from(error: FormatError) -> Self {
@@ -19,13 +19,14 @@ pub fn read_recording(path: &Path, options: &ReadOptions) -> Result<Recording> {
     Ok(drillmaster_formats::read_recording(path, options)?)
 }
 
-/// Writes a recording in the format that the path's extension names, replacing files atomically.
+/// Writes a recording as `.csv`, `.geojson` or `.acmi`, and gzipped if `.gz` follows. The events of
+/// a CSV file go beside it. Nothing is replaced until everything is written.
 pub fn write_recording(path: &Path, recording: &Recording) -> Result<()> {
-    write_atomically(path, track_csv(recording))?;
-    let beside = events_path(path);
-    // Events left by an earlier recording of this name must not pass for this one's.
-    if !recording.events.is_empty() || beside.exists() {
-        write_atomically(&beside, events_jsonl(&recording.events))?;
+    let mut folder = ResultFolder::new(path.parent().unwrap_or(path))?;
+    for (path, contents) in recording_files(path, recording)? {
+        let name = path.file_name().and_then(|name| name.to_str());
+        let unnamable = || Error::input(format!("{} is not Unicode; rename it", path.display()));
+        folder.add(name.ok_or_else(unnamable)?, contents);
     }
-    Ok(())
+    folder.write()
 }

@@ -10,6 +10,7 @@ mod read;
 mod source;
 mod table;
 mod tracks;
+mod write;
 mod xml;
 
 pub use error::{ErrorKind, FormatError};
@@ -21,3 +22,4 @@ pub use read::{
 pub use tracks::csv_write::track_csv;
 pub use tracks::events::{events_jsonl, events_path};
 pub use tracks::merge::merge_recordings;
+pub use write::recording_files;

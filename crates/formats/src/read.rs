@@ -11,7 +11,7 @@ use crate::source::{Source, has_extension, read_bytes, without_gz};
 use crate::table::Table;
 use crate::table::columns::{Columns, Role};
 use crate::tracks::merge::merge_recordings;
-use crate::tracks::{csv_read, distances, events, gpx, openacc};
+use crate::tracks::{acmi_read, csv_read, distances, events, gpx, openacc};
 use crate::xml::Element;
 
 /// What a file holds.
@@ -140,6 +140,8 @@ fn read(path: &Path, options: &ReadOptions, wanted: Wanted) -> Result<Read> {
             Wanted::Route => ("GeoJSON", Contents::Route(route::from_map(&source, &map)?)),
             _ => ("GeoJSON", Contents::Map(map)),
         }
+    } else if acmi_read::recognizes(text) {
+        ("ACMI", Contents::Recording(acmi_read::read(&source)?))
     } else if ascii_grid::recognizes(text) {
         ("ESRI ASCII grid", Contents::Elevation(ascii_grid::read(&source)?))
     } else {

@@ -2,26 +2,67 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
-use drillmaster::{Result, read_recording, write_recording};
+use clap::{Args, ValueEnum};
+use drillmaster::{Error, Result, write_recording};
+use drillmaster_formats::read_merged;
+use drillmaster_world::{Coordinates, Geodetic, LocalFrame};
 
 use super::read_options::ReadArguments;
 
 #[derive(Args)]
 pub(crate) struct Arguments {
-    /// The recording
-    #[arg(value_name = "IN")]
-    input: PathBuf,
-    /// The file to write
+    /// The recording, or several of different entities to merge
+    #[arg(value_name = "IN", required = true)]
+    inputs: Vec<PathBuf>,
+    /// The file to write: .csv, .geojson or .acmi, with .gz or without
     #[arg(value_name = "OUT")]
     output: PathBuf,
+    /// The place on earth of x = 0, y = 0
+    #[arg(long, value_name = "LAT,LON", value_parser = origin, allow_hyphen_values = true)]
+    origin: Option<LocalFrame>,
+    /// How a CSV file gives positions [default: as the source does]
+    #[arg(long, value_enum, value_name = "KIND")]
+    coordinates: Option<Kind>,
     #[command(flatten)]
     reading: ReadArguments,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Kind {
+    /// x,y
+    Meters,
+    /// lat,lon
+    Geographic,
+}
+
+fn origin(text: &str) -> Result<LocalFrame, &'static str> {
+    let place = || {
+        let (lat, lon) = text.split_once(',')?;
+        Some(Geodetic::new(lat.trim().parse().ok()?, lon.trim().parse().ok()?, 0.0))
+    };
+    let place = place().filter(|place| place.is_valid());
+    place.map(LocalFrame::new).ok_or("expected a latitude and a longitude, as in 59.91,10.75")
+}
+
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    write_recording(
-        &arguments.output,
-        &read_recording(&arguments.input, &arguments.reading.options())?,
-    )
+    let mut recording = read_merged(&arguments.inputs, &arguments.reading.options())?;
+    if let Some(frame) = arguments.origin {
+        if let Some(Geodetic { lat, lon, .. }) = recording.frame.map(|own| own.origin())
+            && !frame.reaches(lat, lon)
+        {
+            return Err(Error::input(format!(
+                "the recording lies at {lat:.4}, {lon:.4}, too far from --origin; name a nearer place"
+            )));
+        }
+        recording = recording.reframed(frame);
+    }
+    recording.coordinates = match arguments.coordinates {
+        Some(Kind::Meters) => Coordinates::Meters,
+        Some(Kind::Geographic) if recording.frame.is_none() => {
+            return Err(Error::input("the recording has no place on earth; add --origin LAT,LON"));
+        }
+        Some(Kind::Geographic) => Coordinates::Geographic,
+        None => recording.coordinates,
+    };
+    write_recording(&arguments.output, &recording)
 }

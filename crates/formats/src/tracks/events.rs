@@ -6,7 +6,7 @@ use drillmaster_world::Event;
 use serde_json::Value;
 
 use crate::error::Result;
-use crate::source::{Source, stem};
+use crate::source::{Source, has_extension, stem, without_gz};
 
 /// Where the events of a file of tracks lie: `events.jsonl` beside `tracks.csv`, and
 /// `NAME.events.jsonl` beside any other `NAME.csv`.
@@ -27,14 +27,17 @@ pub fn events_jsonl(events: &[Event]) -> Vec<u8> {
     bytes
 }
 
+/// The file of events beside a file of tracks, if there is one. When a CSV file has the same name
+/// as one of another format, they are the CSV file's.
+pub(crate) fn existing_beside(tracks: &Path) -> Option<PathBuf> {
+    let (unpacked, plain) = (without_gz(tracks), events_path(tracks));
+    let is_ours = has_extension(&unpacked, "csv") || !unpacked.with_extension("csv").exists();
+    [plain.clone(), plain.with_extension("jsonl.gz")].into_iter().find(|it| is_ours && it.is_file())
+}
+
 /// The events beside a file of tracks, in order of time; none if there is no such file.
 pub(crate) fn read_beside(tracks: &Path) -> Result<Vec<Event>> {
-    let plain = events_path(tracks);
-    let Some(path) =
-        [plain.clone(), plain.with_extension("jsonl.gz")].into_iter().find(|it| it.is_file())
-    else {
-        return Ok(Vec::new());
-    };
+    let Some(path) = existing_beside(tracks) else { return Ok(Vec::new()) };
     let source = Source::read(&path)?;
     let mut events = Vec::new();
     for (index, line) in source.text.lines().enumerate().filter(|(_, it)| !it.trim().is_empty()) {

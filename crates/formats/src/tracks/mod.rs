@@ -1,9 +1,12 @@
 //! Readers and writers of recordings, one module a format.
 
+pub(crate) mod acmi_read;
+pub(crate) mod acmi_write;
 pub(crate) mod csv_read;
 pub(crate) mod csv_write;
 pub(crate) mod distances;
 pub(crate) mod events;
+pub(crate) mod geojson_write;
 pub(crate) mod gpx;
 pub(crate) mod merge;
 pub(crate) mod openacc;
