@@ -9,7 +9,7 @@ use crate::{Error, Result, read_text};
 
 /// Every word that the built-in world understands.
 pub fn vocabulary() -> Vocabulary {
-    drillmaster_world::vocabulary()
+    drillmaster_sim::vocabulary()
 }
 
 /// The text of a `.drill` file without errors.

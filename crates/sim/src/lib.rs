@@ -1,5 +1,32 @@
 //! The built-in world.
+//!
+//! A [`Scenario`] is read once and never changes. A [`Simulation`] starts from one, implements
+//! [`World`](drillmaster_world::World), and can keep a recording of itself. [`OpenGround`] is the
+//! much smaller world in which learning tries behaviors when there is no scenario.
+//!
+//! ```
+//! use drillmaster_sim::{Scenario, Simulation};
+//!
+//! let text = r#"
+//!     scenario = 1
+//!     duration = "10 s"
+//!     entity = [
+//!         { name = "dog", position = [0, 0], behavior = "chase.drill", target = "hare" },
+//!         { name = "hare", route = [[0, 20], [0, 90]], speed = "2 m/s" },
+//!     ]
+//! "#;
+//! let files = [("chase.drill", "drill 1  tree chase(target: entity) { move_to_target }")];
+//! let scenario = Scenario::parse("chase.toml", text, &files.as_slice()).unwrap();
+//! let mut simulation = Simulation::recorded(scenario.into(), 1);
+//! simulation.run();
+//! assert_eq!(simulation.recording().tracks[0].positions[10].y, 15.0);
+//! ```
 
 mod open_ground;
+mod scenario;
+mod simulation;
 
+pub use drillmaster_world::vocabulary;
 pub use open_ground::OpenGround;
+pub use scenario::{Files, Scenario, ScenarioError};
+pub use simulation::Simulation;

@@ -135,6 +135,12 @@ impl Drill {
         self.individual(name).map_or(self.body, |individual| self.body.with(&individual.settings))
     }
 
+    /// Another body, with the settings that this file states for the entity called `name`.
+    pub fn body_over(&self, base: Body, name: &str) -> Body {
+        let own = self.individual(name).map_or(&[][..], |individual| &individual.settings);
+        base.with(&self.settings).with(own)
+    }
+
     /// The parameters, by index, that have values of their own for the entity called `name`.
     pub fn arguments_of(&self, name: &str) -> &[(usize, f64)] {
         self.individual(name).map_or(&[], |individual| &individual.arguments)

@@ -14,6 +14,7 @@ use tracing_subscriber::{fmt, prelude::*};
 
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 static LOG: Mutex<LogFile> = Mutex::new(LogFile::Pending(Vec::new()));
+static CAPTURED: Mutex<Option<String>> = Mutex::new(None);
 
 /// Lines wait in memory until a command has accepted its input and names a file for them.
 enum LogFile {
@@ -87,12 +88,25 @@ pub(crate) fn progress_bar(length: u64) -> ProgressBar {
 
 /// Prints a result and a line end. A reader that has gone away, such as `head`, is no error.
 pub(crate) fn print(result: impl Display) -> Result<()> {
+    if let Some(captured) = &mut *CAPTURED.lock().expect("printing does not panic") {
+        captured.extend([result.to_string().trim_end_matches('\n'), "\n"]);
+        return Ok(());
+    }
     match writeln!(io::stdout().lock(), "{}", result.to_string().trim_end_matches('\n')) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::failure(format!("cannot write to standard output: {error}")))
         }
         _ => Ok(()),
     }
+}
+
+/// Gives what `command` prints as its result, instead of printing it.
+pub(crate) fn capture(command: impl FnOnce() -> Result<()>) -> Result<String> {
+    let captured = || CAPTURED.lock().expect("printing does not panic");
+    *captured() = Some(String::new());
+    let result = command();
+    let printed = captured().take().unwrap_or_default();
+    result.map(|()| printed)
 }
 
 /// Prints a result as JSON.

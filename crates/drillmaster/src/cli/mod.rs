@@ -3,9 +3,11 @@
 mod check;
 pub(crate) mod console;
 mod convert;
+mod demo;
 mod fmt;
 mod inspect;
 mod read_options;
+mod run;
 mod show;
 
 use clap::{Parser, Subcommand};
@@ -23,6 +25,10 @@ pub(crate) struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run a built-in example
+    Demo(demo::Arguments),
+    /// Run a scenario in the built-in world
+    Run(run::Arguments),
     /// Find the errors in behaviors
     Check(check::Arguments),
     /// Give behaviors the standard layout, keeping their comments
@@ -38,7 +44,15 @@ enum Command {
 impl Arguments {
     pub(crate) fn run(self) -> Result<()> {
         self.logging.start()?;
-        match self.command {
+        self.command.run()
+    }
+}
+
+impl Command {
+    fn run(self) -> Result<()> {
+        match self {
+            Command::Demo(arguments) => demo::run(arguments),
+            Command::Run(arguments) => run::run(arguments),
             Command::Check(arguments) => check::run(arguments),
             Command::Fmt(arguments) => fmt::run(arguments),
             Command::Show(arguments) => show::run(arguments),

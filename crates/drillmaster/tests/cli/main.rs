@@ -1,7 +1,9 @@
 //! Runs the real program in scratch folders. One test binary, so that it is linked once.
 
 mod check;
+mod demo;
 mod fmt;
+mod run;
 mod sandbox;
 mod show;
 mod usage;

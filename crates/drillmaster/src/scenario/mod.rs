@@ -1,0 +1,81 @@
+//! Scenarios and their runs in the built-in world.
+
+mod report;
+mod run;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use drillmaster_formats::ReadOptions;
+use drillmaster_sim::{Files, Simulation};
+use drillmaster_world::Recording;
+
+pub use self::run::{Run, RunSummary};
+use crate::{Error, Result, read_recording, read_text};
+
+/// A starting state for the built-in world, checked and ready to run.
+///
+/// ```
+/// let text = r#"
+///     scenario = 1
+///     duration = "10 s"
+///     entity = [
+///         { name = "F1-W1", position = [0, 0], behavior = "chase.drill" },
+///         { name = "W1", route = [[0, 20], [0, 90]] },
+///     ]
+/// "#;
+/// let behavior = ("chase.drill", "drill 1  tree chase(target: entity) { move_to_target }");
+/// let recording = drillmaster::Scenario::parse("chase", text, &[behavior])?.record(1);
+/// assert_eq!(recording.tracks[0].positions[10].y, 15.0);
+/// # Ok::<(), drillmaster::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Scenario(pub(crate) Arc<drillmaster_sim::Scenario>);
+
+impl Scenario {
+    /// Reads a scenario file, and the files that it names from its own folder.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let folder = Folder(path.parent().unwrap_or(Path::new("")));
+        Self::read(&path.display().to_string(), &read_text(path)?, &folder)
+    }
+
+    /// Reads the TOML `text`, which messages call `name`. The files that it names are taken from
+    /// `files`, each a name and a text.
+    pub fn parse(name: &str, text: &str, files: &[(&str, &str)]) -> Result<Self> {
+        Self::read(name, text, &files)
+    }
+
+    fn read(name: &str, text: &str, files: &dyn Files) -> Result<Self> {
+        let scenario = drillmaster_sim::Scenario::parse(name, text, files).map_err(Error::input)?;
+        Ok(Self(Arc::new(scenario)))
+    }
+
+    /// Runs it to its end.
+    pub fn run(&self, seed: u64) -> Run {
+        let mut simulation = Simulation::recorded(self.0.clone(), seed);
+        simulation.run();
+        Run::new(&self.0, seed, &simulation)
+    }
+
+    /// The tracks and events of a [`run`](Self::run).
+    pub fn record(&self, seed: u64) -> Recording {
+        self.run(seed).recording
+    }
+}
+
+struct Folder<'a>(&'a Path);
+
+impl Files for Folder<'_> {
+    fn text(&self, name: &str) -> Result<String, String> {
+        read_text(&self.0.join(name)).map_err(|error| error.to_string())
+    }
+
+    fn recording(&self, name: &str) -> Result<Recording, String> {
+        read_recording(&self.0.join(name), &ReadOptions::default()).map_err(|it| it.to_string())
+    }
+
+    fn display_name(&self, name: &str) -> String {
+        self.0.join(name).display().to_string()
+    }
+}

@@ -1,0 +1,90 @@
+//! Turning routes into movement commands.
+
+use drillmaster_world::{Body, Command, EntityState, SAME_TIME, Vec2};
+use serde::{Deserialize, Serialize};
+
+use crate::scenario::Route;
+
+/// Meters from a point at which a walker has reached it.
+const REACHED: f64 = 0.25;
+
+/// How far an entity has come along a route.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Progress {
+    /// The index of the waypoint that it is going to or pausing at.
+    pub(crate) waypoint: usize,
+    /// The time at which its pause there ends, once it has arrived.
+    pub(crate) leaves_at: Option<f64>,
+}
+
+/// A body at one moment, as far as steering needs to know it.
+#[derive(Clone, Copy)]
+pub(crate) struct Driver<'a> {
+    pub(crate) state: EntityState,
+    pub(crate) body: &'a Body,
+    /// Seconds until its next command.
+    pub(crate) interval: f64,
+}
+
+impl Driver<'_> {
+    pub(crate) fn has_reached(&self, point: Vec2, stops: bool) -> bool {
+        let radius = self.body.turn_radius;
+        let reach = match stops {
+            true => radius / 4.0,
+            false => radius.max(self.state.speed * self.interval),
+        };
+        self.state.position.distance(point) <= reach.max(REACHED)
+    }
+
+    pub(crate) fn steer(&self, point: Vec2, speed: f64, stops: bool) -> Command {
+        let EntityState { position, heading, .. } = self.state;
+        let offset = point - position;
+        // A vehicle would circle a point inside its turning circle forever, so it first gains room.
+        if offset.length_squared() < 1.8 * self.body.turn_radius * heading.cross(offset).abs() {
+            return Command::Go { direction: heading, speed };
+        }
+        match offset.direction() {
+            Some(direction) if !stops && offset.length() > speed * self.interval => {
+                Command::Go { direction, speed }
+            }
+            _ => Command::GoTo { point, speed },
+        }
+    }
+
+    /// The command for a body that has reached the point where it is to stay.
+    pub(crate) fn settle(&self, point: Vec2, speed: f64) -> Command {
+        let is_ahead = (point - self.state.position).dot(self.state.heading) > 0.0;
+        match self.body.turn_radius == 0.0 && is_ahead {
+            true => Command::GoTo { point, speed },
+            false => Command::Stop,
+        }
+    }
+
+    /// The command that keeps to a route at time `now`; none once it is finished.
+    pub(crate) fn along(
+        &self,
+        route: &Route,
+        progress: &mut Progress,
+        pace: f64,
+        now: f64,
+    ) -> Option<Command> {
+        let count = route.waypoints.len();
+        for _ in 0..count {
+            let waypoint = route.waypoints.get(progress.waypoint)?;
+            let speed = waypoint.speed.unwrap_or(pace);
+            let stops = waypoint.pause > 0.0 || !route.is_loop && progress.waypoint + 1 == count;
+            if progress.leaves_at.is_none() && !self.has_reached(waypoint.at, stops) {
+                return Some(self.steer(waypoint.at, speed, stops));
+            }
+            if now + SAME_TIME < *progress.leaves_at.get_or_insert(now + waypoint.pause) {
+                return Some(self.settle(waypoint.at, speed));
+            }
+            let next = progress.waypoint + 1;
+            *progress = Progress {
+                waypoint: if route.is_loop { next % count } else { next },
+                leaves_at: None,
+            };
+        }
+        Some(Command::Stop)
+    }
+}
