@@ -72,7 +72,7 @@ impl Program {
             Some(Template { values, replaced: None }) => values,
             Some(Template { values, replaced: Some((position, slot)) }) => {
                 few = *values;
-                few[usize::from(*position) % Template::CAPACITY] = words[*slot as usize];
+                few[usize::from(*position)] = words[*slot as usize];
                 &few
             }
             None => {

@@ -116,7 +116,7 @@ pub(crate) struct Template {
 }
 
 impl Template {
-    pub(crate) const CAPACITY: usize = 4;
+    pub(crate) const CAPACITY: usize = 6;
 }
 
 impl Program {

@@ -13,7 +13,15 @@ impl Program {
             let succeeded = match step.operation {
                 Operation::Within { id, ref arguments, low, high } => {
                     let value = self.observe(id, arguments, words, host);
-                    (low <= value) & (value <= high)
+                    if (low <= value) & (value <= high) {
+                        // Keeps this a real branch. As a conditional move, it would make each step
+                        // wait for the observation before it, which is slower by half on large trees.
+                        std::hint::black_box(());
+                        at = step.next[1];
+                    } else {
+                        at = step.next[0];
+                    }
+                    continue;
                 }
                 Operation::Test(term) => is_true(self.value(term, words, host)),
                 Operation::Set(slot, term) => {
