@@ -25,6 +25,7 @@
 mod open_ground;
 mod scenario;
 mod simulation;
+pub mod terrain;
 
 pub use drillmaster_world::vocabulary;
 pub use open_ground::OpenGround;

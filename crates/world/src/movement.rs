@@ -87,6 +87,24 @@ impl Dynamics {
         }
     }
 
+    /// Seconds in one step.
+    #[inline]
+    pub fn step(&self) -> f64 {
+        self.step
+    }
+
+    /// Meters per second that no command exceeds.
+    #[inline]
+    pub fn max_speed(&self) -> f64 {
+        self.max_speed
+    }
+
+    /// Meters; zero for a body that turns on the spot.
+    #[inline]
+    pub fn turn_radius(&self) -> f64 {
+        self.turn_radius
+    }
+
     /// The state one step later: the body turns, then changes speed, then moves.
     #[inline]
     pub fn advance(&self, state: &EntityState, command: &Command) -> EntityState {

@@ -6,9 +6,9 @@ mod run;
 use std::path::Path;
 use std::sync::Arc;
 
-use drillmaster_formats::ReadOptions;
+use drillmaster_formats::{ReadOptions, read_elevation, read_map};
 use drillmaster_sim::{Files, Simulation};
-use drillmaster_world::Recording;
+use drillmaster_world::{Elevation, Map, Recording};
 
 pub use self::run::{Run, RunSummary};
 use crate::{Error, Result, read_recording, read_text};
@@ -73,6 +73,14 @@ impl Files for Folder<'_> {
 
     fn recording(&self, name: &str) -> Result<Recording, String> {
         read_recording(&self.0.join(name), &ReadOptions::default()).map_err(|it| it.to_string())
+    }
+
+    fn map(&self, name: &str) -> Result<Map, String> {
+        read_map(&self.0.join(name)).map_err(|error| error.to_string())
+    }
+
+    fn elevation(&self, name: &str) -> Result<Elevation, String> {
+        read_elevation(&self.0.join(name)).map_err(|error| error.to_string())
     }
 
     fn display_name(&self, name: &str) -> String {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use drillmaster_behavior::{Source, Vocabulary};
-use drillmaster_world::{Drill, Recording};
+use drillmaster_world::{Drill, Elevation, Map, Recording};
 
 use super::document::{Problem, Read, Value};
 
@@ -16,6 +16,21 @@ pub trait Files {
     /// A recording to replay.
     fn recording(&self, name: &str) -> Result<Recording, String> {
         Err(format!("there is no recording `{name}`"))
+    }
+
+    /// Buildings and areas.
+    fn map(&self, name: &str) -> Result<Map, String> {
+        Err(format!("there is no map `{name}`"))
+    }
+
+    /// A map, after its name, that takes the place of those that the scenario names.
+    fn other_map(&self) -> Option<(&str, &Map)> {
+        None
+    }
+
+    /// Heights of the ground.
+    fn elevation(&self, name: &str) -> Result<Elevation, String> {
+        Err(format!("there is no elevation `{name}`"))
     }
 
     /// What messages call a file.
@@ -76,6 +91,6 @@ impl<'a> Library<'a> {
     }
 }
 
-fn unreadable(file: Value<'_>, cause: String) -> Problem {
+pub(super) fn unreadable(file: Value<'_>, cause: String) -> Problem {
     file.error(cause, "files are named from the scenario's own folder")
 }

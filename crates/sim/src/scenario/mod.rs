@@ -4,6 +4,7 @@ mod document;
 mod entities;
 mod files;
 mod places;
+mod terrain;
 mod types;
 
 use std::sync::Arc;
@@ -17,11 +18,22 @@ pub use self::files::Files;
 use self::files::Library;
 pub(crate) use self::places::Route;
 use self::types::Catalog;
+use crate::terrain::Terrain;
 
 /// The version of the format, which a file states as `scenario = 1`.
 const VERSION: u32 = 1;
-const KEYS: &[&str] =
-    &["scenario", "name", "duration", "step", "perception", "collisions", "type", "entity"];
+const KEYS: &[&str] = &[
+    "scenario",
+    "name",
+    "duration",
+    "step",
+    "perception",
+    "collisions",
+    "origin",
+    "terrain",
+    "type",
+    "entity",
+];
 /// Rows in the recording of one run.
 const MOST_SAMPLES: f64 = 2e7;
 
@@ -41,6 +53,7 @@ pub struct Scenario {
     /// Seconds between two states of the world.
     pub(crate) step: f64,
     pub(crate) vocabulary: Arc<Vocabulary>,
+    pub(crate) terrain: Arc<Terrain>,
     /// By [`EntityId`](drillmaster_world::EntityId).
     pub(crate) entities: Vec<Placement>,
 }
@@ -61,6 +74,11 @@ impl Scenario {
     /// Seconds between two states of the world.
     pub fn step(&self) -> f64 {
         self.step
+    }
+
+    /// The ground.
+    pub fn terrain(&self) -> &Terrain {
+        &self.terrain
     }
 
     /// The steps of a run that nothing ends early.
@@ -94,6 +112,7 @@ impl Scenario {
             duration: duration.seconds()?,
             step: read_step(&table, &listed, &entities)?,
             vocabulary,
+            terrain: Arc::new(terrain::read(&table, files)?),
             entities,
         };
         let (steps, count) = (scenario.steps() as f64, scenario.entities.len() as f64);
