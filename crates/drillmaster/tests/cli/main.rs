@@ -3,7 +3,10 @@
 mod check;
 mod demo;
 mod fmt;
+mod public_files;
+mod recordings;
 mod run;
 mod sandbox;
 mod show;
+mod tables;
 mod usage;

@@ -45,6 +45,12 @@ impl Sandbox {
         String::from_utf8(self.exits_with(0, arguments).stdout).unwrap()
     }
 
+    /// What `inspect --json` says of a file.
+    #[track_caller]
+    pub(crate) fn inspect(&self, name: &str) -> serde_json::Value {
+        serde_json::from_str(&self.run(&format!("inspect {name} --json"))).unwrap()
+    }
+
     /// Runs a command that must exit with 2 and a message that holds each of `causes`.
     #[track_caller]
     pub(crate) fn refuses(&self, arguments: &str, causes: &[&str]) {
