@@ -134,7 +134,7 @@ fn read(path: &Path, options: &ReadOptions, wanted: Wanted) -> Result<Read> {
     let text = source.text.trim_start();
     let (format, mut contents) = if text.starts_with('<') {
         read_xml(&source, options, wanted)?
-    } else if text.starts_with('{') {
+    } else if text.starts_with('{') || is_named_json(path) && text.contains("FeatureCollection") {
         let map = geojson::read(&source)?;
         match wanted {
             Wanted::Route => ("GeoJSON", Contents::Route(route::from_map(&source, &map)?)),
@@ -153,6 +153,11 @@ fn read(path: &Path, options: &ReadOptions, wanted: Wanted) -> Result<Read> {
         recording.events = events::read_beside(path)?;
     }
     Ok((format, contents))
+}
+
+/// JSON behind a stray comment is better refused as JSON than as a table.
+fn is_named_json(path: &Path) -> bool {
+    ["json", "geojson"].iter().any(|ending| has_extension(&without_gz(path), ending))
 }
 
 fn read_xml(source: &Source, options: &ReadOptions, wanted: Wanted) -> Result<Read> {

@@ -92,6 +92,27 @@ fn what_is_ambiguous_is_refused_with_the_option_that_settles_it() {
 }
 
 #[test]
+fn what_is_left_out_or_doubtful_gets_a_warning_and_a_clean_file_none() {
+    let sandbox = Sandbox::new();
+    let warnings = |text: &str| {
+        sandbox.write("in.csv", text);
+        String::from_utf8(sandbox.exits_with(0, "inspect in.csv").stderr).unwrap()
+    };
+    assert_eq!(warnings(CLEAN), "");
+    for (text, warning) in [
+        ("time,entity,x,y\n0,A,1,2\n1,A,,\n", "line 3 has no time or no position"),
+        ("time,entity,x,y,z\n0,A,1,2\n", "line 2 has fewer cells"),
+        ("time;entity;x;y\n0,5;A;1.234;2\n", "`1.234` was read as 1234"),
+        ("time,Soldat,x,y\n0,A,1,2\n1,B,3,4\n", "--column entity=HEADER"),
+        ("time,entity,x,y\n0,7,1,2\n1,7.0,3,4\n", "`7` and `7.0`"),
+        ("time,entity,X,Y\n0,A,10.7501,59.9101\n9,A,10.7503,59.9102\n", "--column lon="),
+        ("time,entity,x,y,damage\n0,A,1,2,50\n", "damage=%"),
+    ] {
+        assert!(warnings(text).contains(warning), "{text}");
+    }
+}
+
+#[test]
 fn a_faulty_table_is_refused_and_the_old_output_stays() {
     let sandbox = Sandbox::new();
     sandbox.write("out.csv", "old");

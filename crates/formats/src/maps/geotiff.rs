@@ -18,6 +18,7 @@ const GEOGRAPHIC_SYSTEM: u16 = 2048;
 const GEOGRAPHIC_CITATION: u16 = 2049;
 const PROJECTED_SYSTEM: u16 = 3072;
 const PROJECTED_CITATION: u16 = 3073;
+const PROJECTION_METHOD: u16 = 3075;
 const LINEAR_UNIT: u16 = 3076;
 const VERTICAL_UNIT: u16 = 4099;
 const USER_DEFINED: u16 = 32767;
@@ -55,7 +56,10 @@ impl GeoKeys {
             (Some(1), code) => Some(code.unwrap_or(USER_DEFINED)),
             (_, code) => code.or(self.code(GEOGRAPHIC_SYSTEM)),
         };
-        let name = citation.map_or("a system of its own".to_owned(), quoted);
+        let name = match (self.code(PROJECTION_METHOD), citation) {
+            (Some(method), None | Some("unknown" | "unnamed")) => method_name(method),
+            (_, citation) => citation.map_or("a system of its own".to_owned(), quoted),
+        };
         match code {
             _ if self.code(LINEAR_UNIT).is_some_and(|unit| unit != METER) => {
                 Err(crs::refusal(path, &format!("{name}, with another unit than the meter")))
@@ -64,6 +68,22 @@ impl GeoKeys {
             code => code.map(|code| crs::from_epsg(path, code.into(), citation)).transpose(),
         }
     }
+}
+
+fn method_name(method: u16) -> String {
+    let name = match method {
+        1 => "transverse Mercator",
+        3 => "oblique Mercator",
+        7 => "Mercator",
+        8 | 9 => "Lambert conformal conic",
+        10 => "Lambert azimuthal equal-area",
+        11 => "Albers equal-area",
+        14..=16 => "stereographic",
+        17 => "equirectangular",
+        24 => "sinusoidal",
+        _ => return format!("GeoTIFF's projection number {method}"),
+    };
+    format!("its own {name} projection")
 }
 
 pub(crate) fn read(path: &Path, bytes: &[u8]) -> Result<Elevation> {

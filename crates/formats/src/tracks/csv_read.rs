@@ -7,7 +7,7 @@ use drillmaster_world::{
 };
 
 use super::samples::{Samples, frame_through};
-use super::{ORIGIN_KEY, VERSION, VERSION_KEY};
+use super::{ORIGIN_KEY, VERSION, VERSION_KEY, doubts};
 use crate::error::{Result, quoted};
 use crate::table::clock::Clock;
 use crate::table::columns::{Columns, Field, Role};
@@ -160,10 +160,6 @@ pub(crate) fn read(table: &Table, entity: &str) -> Result<Recording> {
         metadata.retain(|(key, _)| !key.eq_ignore_ascii_case(&note.0));
         metadata.push(note);
     }
-    if samples.all.damages.iter().any(|damage| *damage < 0.0 || *damage > 1.0) {
-        source
-            .warn("damage runs from 0 to 1, but not here; for percent add --column-unit damage=%");
-    }
     samples.all.columns = (layout.further.into_iter().zip(&further))
         .map(|((name, field), cells)| Column {
             values: values(&name, field, cells, &numbers),
@@ -177,6 +173,7 @@ pub(crate) fn read(table: &Table, entity: &str) -> Result<Recording> {
         _ => frame,
     };
     let recording = samples.finish(source, layout.coordinates, frame, table.options.repeated)?;
+    doubts::warn(source, &recording, layout.entity.is_some());
     Ok(Recording { metadata, ..recording })
 }
 

@@ -37,6 +37,9 @@ pub(crate) fn read(table: &Table, unit: Option<String>) -> Result<DistanceSeries
         Ok(())
     })?;
     holes.warn(table.source, "no time or no distance; left out");
+    if samples.all.times.is_empty() {
+        return Err(table.source.error("it has no row with both a time and a distance"));
+    }
     let mut metadata = table.metadata();
     metadata.extend(clock.finish(&mut samples.all.times)?);
     let mut recording =

@@ -5,6 +5,7 @@ pub(crate) mod acmi_write;
 pub(crate) mod csv_read;
 pub(crate) mod csv_write;
 pub(crate) mod distances;
+mod doubts;
 pub(crate) mod events;
 pub(crate) mod geojson_write;
 pub(crate) mod gpx;

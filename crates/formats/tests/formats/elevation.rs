@@ -69,6 +69,12 @@ fn a_prj_file_settles_the_system_and_a_refused_one_is_named() {
 }
 
 #[test]
+fn a_projection_without_a_code_is_named_by_its_method() {
+    let result = on_file(geotiff(&[1024, 1, 3072, 32767, 3075, 11]), read_elevation);
+    assert_refused(result, "Albers equal-area");
+}
+
+#[test]
 fn without_a_system_the_numbers_decide_or_the_user_must() {
     let with_cell = |cell| {
         on_file(
