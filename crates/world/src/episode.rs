@@ -76,6 +76,16 @@ impl Pair {
         )))
     }
 
+    /// How many rows the recording has of the subject between two times.
+    pub fn rows_between(&self, start: f64, end: f64) -> usize {
+        self.subject().times.iter().filter(|time| (start..=end).contains(time)).count()
+    }
+
+    /// The usual seconds between the subject's rows.
+    pub fn usual_interval(&self) -> f64 {
+        self.subject().usual_interval()
+    }
+
     /// This pair up to the subject's last row, after which there is nothing to compare with.
     pub fn while_recorded(&self) -> Self {
         let last = self.subject().times[self.subject().times.len() - 1];
@@ -94,6 +104,8 @@ pub struct Episode {
     pub tick: f64,
     /// The subject as recorded. Speeds are measured over the second around each step.
     pub subject: Vec<EntityState>,
+    /// False where only distances were recorded: `subject` then holds just the starting state.
+    pub has_positions: bool,
     /// Whether the subject's headings were recorded, not taken from its direction of travel.
     pub has_heading: bool,
     /// Whether both tracks are known here, exactly or across a short hole.
@@ -161,6 +173,7 @@ impl Episode {
             start,
             tick,
             subject: recorded_states(subject, steps.clone().map(time), tick, facing_target),
+            has_positions: true,
             has_heading,
             is_known: steps.clone().map(time).map(is_known).collect(),
             is_sampled: (steps.map(time))
@@ -228,6 +241,8 @@ impl Episode {
     pub fn set_distances(&mut self, distances: Vec<f64>) {
         assert_eq!(distances.len(), self.ticks());
         self.distances = distances;
+        self.has_positions = false;
+        self.is_sampled.fill(false);
     }
 
     /// The target's motion at a tick, over `window` ticks.

@@ -43,6 +43,25 @@ pub trait Host {
     fn halt(&mut self, id: ActionId);
 }
 
+/// So that a `&mut dyn Host` can be passed where a host is expected.
+impl<H: Host + ?Sized> Host for &mut H {
+    fn now(&self) -> f64 {
+        (**self).now()
+    }
+
+    fn observe(&mut self, id: ObservationId, arguments: &[f64]) -> f64 {
+        (**self).observe(id, arguments)
+    }
+
+    fn act(&mut self, id: ActionId, arguments: &[f64], call: Call<'_>) -> Status {
+        (**self).act(id, arguments, call)
+    }
+
+    fn halt(&mut self, id: ActionId) {
+        (**self).halt(id);
+    }
+}
+
 /// A host for many entities, which [`Behavior::tick_all`](crate::Behavior::tick_all) ticks in turn.
 pub trait GroupHost: Host {
     /// The calls that follow are for the entity at this index of the states.

@@ -1,0 +1,156 @@
+//! Finding the actions that best explain a track, by beam search through the body.
+
+use std::ops::Range;
+
+use super::evidence::Segment;
+use super::tracker::{Estimate, Step, Tracker};
+use super::{Context, Model};
+
+/// Nats by which an explanation may trail the best one and still be carried on.
+const HOPELESS: f64 = 12.0;
+
+/// The action supposed for the ticks of one decision.
+#[derive(Clone, Debug)]
+pub(super) struct Label {
+    pub(super) episode: usize,
+    pub(super) ticks: Range<usize>,
+    /// An index among the model's actions.
+    pub(super) action: usize,
+    /// Where the subject was taken to be when it decided.
+    pub(super) before: Estimate,
+    pub(super) surprise: f64,
+}
+
+/// A model with the labels that suit it best.
+#[derive(Clone, Debug)]
+pub(super) struct Explanation {
+    pub(super) model: Model,
+    /// One list per segment.
+    pub(super) labels: Vec<Vec<Label>>,
+    /// Nats to describe the recording by these labels: the misses, and the labels themselves.
+    pub(super) length: f64,
+}
+
+#[derive(Clone, Copy)]
+struct Hypothesis {
+    total: f64,
+    surprise: f64,
+    action: usize,
+    after: Estimate,
+    /// Its place in the previous decision's beam.
+    parent: usize,
+}
+
+impl Explanation {
+    pub(super) fn new(context: &Context<'_>, mut model: Model, segments: &[Segment]) -> Self {
+        let mut tracker = Tracker::new(context, &model);
+        let labels: Vec<Vec<Label>> =
+            segments.iter().map(|segment| label(&mut tracker, &model, segment)).collect();
+        let decisions = labels.iter().map(Vec::len).sum::<usize>() as f64;
+        let switches = switches(&labels).count() as f64;
+        let rate = (switches + 0.5) / (decisions + 1.0);
+        let (stay, switch) = (
+            -libm::log(1.0 - rate),
+            -libm::log(rate) + libm::log(model.actions.len().max(2) as f64 - 1.0),
+        );
+        model.switch_price = (switch - stay).clamp(0.5, 6.0);
+        let misses: f64 = labels.iter().flatten().map(|label| label.surprise).sum();
+        Self { model, labels, length: misses + switches * switch + (decisions - switches) * stay }
+    }
+
+    /// Leads `model`'s body through these labels.
+    pub(super) fn retrace(
+        &self,
+        context: &Context<'_>,
+        model: &Model,
+        mut visit: impl FnMut(&Label, Step),
+    ) {
+        let mut tracker = Tracker::new(context, model);
+        for labels in &self.labels {
+            let mut estimate = labels[0].before;
+            for label in labels {
+                estimate = tracker.take(
+                    label.action,
+                    label.episode,
+                    label.ticks.clone(),
+                    estimate,
+                    |step| visit(label, step),
+                );
+            }
+        }
+    }
+}
+
+/// The labels whose action differs from the one before.
+pub(super) fn switches(labels: &[Vec<Label>]) -> impl Iterator<Item = &Label> {
+    let pairs = labels.iter().flat_map(|labels| labels.windows(2));
+    pairs.filter(|pair| pair[0].action != pair[1].action).map(|pair| &pair[1])
+}
+
+fn label(tracker: &mut Tracker<'_>, model: &Model, segment: &Segment) -> Vec<Label> {
+    let decisions = decisions(model, segment);
+    let (stride, tick) = (tracker.evidence.stride, model.body.tick);
+    let width = if tracker.evidence.is_noisy() { 8 } else { 3 };
+    let is_alike = |a: &Hypothesis, b: &Hypothesis| {
+        a.action == b.action
+            && (a.after.state.position - b.after.state.position).length_squared()
+                < 0.09 * stride * stride
+            && (a.after.state.speed - b.after.state.speed).abs() * tick < 0.1 * stride
+    };
+    // All beams end to end, the start first. `beam` is the range of the latest.
+    let start = Hypothesis {
+        total: 0.0,
+        surprise: 0.0,
+        action: usize::MAX,
+        after: tracker.start(segment),
+        parent: 0,
+    };
+    let (mut kept, mut beam, mut grown) = (vec![start], 0..1, Vec::new());
+    for ticks in &decisions {
+        for parent in beam {
+            for action in 0..model.actions.len() {
+                let from = &kept[parent];
+                let (after, surprise) =
+                    tracker.suppose(action, segment.episode, ticks.clone(), from.after);
+                let price = if action == from.action { 0.0 } else { model.switch_price };
+                grown.push(Hypothesis {
+                    total: from.total + surprise + price,
+                    surprise,
+                    action,
+                    after,
+                    parent,
+                });
+            }
+        }
+        grown.sort_by(|a, b| a.total.total_cmp(&b.total));
+        let (first, limit) = (kept.len(), grown[0].total + HOPELESS);
+        kept.push(grown[0]);
+        for hypothesis in grown.drain(..).skip(1).take_while(|hypothesis| hypothesis.total <= limit)
+        {
+            if kept.len() - first < width
+                && !kept[first..].iter().any(|other| is_alike(other, &hypothesis))
+            {
+                kept.push(hypothesis);
+            }
+        }
+        beam = first..kept.len();
+    }
+    let mut place = beam.start;
+    let trace_back = |ticks: Range<usize>| {
+        let Hypothesis { action, surprise, parent, .. } = kept[place];
+        place = parent;
+        Label { episode: segment.episode, ticks, action, before: kept[parent].after, surprise }
+    };
+    let mut labels: Vec<Label> = decisions.into_iter().rev().map(trace_back).collect();
+    labels.reverse();
+    labels
+}
+
+/// The ticks of each decision. The first and last may be cut short.
+fn decisions(model: &Model, segment: &Segment) -> Vec<Range<usize>> {
+    let (cadence, phase) = (model.body.ticks_per_decision as usize, model.phases[segment.episode]);
+    let Range { start, end } = segment.ticks;
+    let beats = (start + 1..end).filter(|tick| tick % cadence == phase);
+    let bounds: Vec<usize> = [start].into_iter().chain(beats).chain([end]).collect();
+    bounds.windows(2).map(|pair| pair[0]..pair[1]).collect()
+}

@@ -1,0 +1,11 @@
+//! Genetic programming of behavior trees with NSGA-II.
+
+mod breeding;
+pub mod nsga2;
+mod simplify;
+mod variation;
+
+pub use breeding::{Breeding, Epoch, Scored};
+pub(crate) use breeding::{survivors, tournaments};
+pub use simplify::simplify;
+pub use variation::{Mutation, MutationWeight, crossover, random_tree};

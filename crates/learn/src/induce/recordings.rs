@@ -1,0 +1,212 @@
+//! Induction from the decisions that calibration found in the recordings.
+
+use drillmaster_world::{Body, Setting};
+use rayon::prelude::*;
+
+use super::bits::Bits;
+use super::readings::{Probe, Row, probes, readings};
+use super::{Inducer, Readings, Rules, Table};
+use crate::error::Result;
+use crate::numeric::least;
+use crate::{Leaf, Study, Tree};
+
+/// Past this many decisions, those far from a change of action are thinned out.
+const MOST_ROWS: usize = 3000;
+/// The longest delay that is looked for, in seconds.
+const LONGEST_DELAY: f64 = 1.0;
+/// Nats that a delay or another window must save.
+const PRICE_OF_A_SETTING: f64 = 15.0;
+
+/// The trees that the recordings suggest.
+#[derive(Clone, Debug)]
+pub(crate) struct Induction {
+    /// From the training stretches alone, the likeliest first.
+    pub(crate) trees: Vec<Tree>,
+    /// The first tree, fitted again with the held-out stretches too.
+    pub(crate) refitted: Tree,
+    /// The calibrated body, with the delay and window under which decisions make the most sense.
+    pub(crate) body: Body,
+    /// Whether the first tree foresees changes of action. One that only says "carry on" does not,
+    /// however many rows it gets right.
+    pub(crate) is_trusted: bool,
+    /// The share of held-out decisions that the first tree gets right.
+    pub(crate) agreement: Option<f64>,
+    /// The least and greatest threshold that matters, by template.
+    pub(crate) ranges: Vec<(usize, f64, f64)>,
+}
+
+/// The tables for one body, without and with the conditions that read memory.
+struct Tables {
+    body: Body,
+    plain: Table,
+    full: Table,
+    ranges: Vec<(usize, f64, f64)>,
+}
+
+impl Tables {
+    fn new(study: &Study<'_>, probes: &[Probe], rows: &[Row], body: Body) -> Result<Self> {
+        let right: Vec<u32> = rows.iter().map(|row| row.right).collect();
+        let empty = Table::new(study.calibration().actions.len(), &right);
+        let mut tables = Self { body, plain: empty.clone(), full: empty, ranges: Vec::new() };
+        for (probe, readings) in probes.iter().zip(readings(study, probes, rows, &body)?) {
+            let template = probe.leaf.template;
+            if let Readings::Below(values) | Readings::Above(values) = &readings {
+                let finite = || values.iter().copied().filter(|value| value.is_finite());
+                tables.ranges.extend(
+                    finite()
+                        .reduce(f64::min)
+                        .zip(finite().reduce(f64::max))
+                        .map(|(low, high)| (template, low, high)),
+                );
+            }
+            // A `not` is one more thing to read, though it is no node.
+            tables.full.add_condition(
+                readings,
+                if study.leaves().is_negation(template) { 2.0 } else { 0.0 },
+            );
+            if !study.leaves().reads_memory(template) {
+                tables.plain.columns.extend(tables.full.columns.last().cloned());
+            }
+        }
+        Ok(tables)
+    }
+}
+
+pub(crate) fn induce_from_recordings(
+    study: &Study<'_>,
+    max_nodes: usize,
+) -> Result<Option<Induction>> {
+    let (rows, probes) = (rows(study), probes(study));
+    let select = |keep: &dyn Fn(&Row) -> bool| {
+        Bits::of(rows.len(), (0..rows.len()).filter(|&index| keep(&rows[index])))
+    };
+    let time = |row: &Row| study.calibration().episodes[row.episode].time(row.tick);
+    let training = select(&|row| !study.split().is_held_out(row.episode, time(row)));
+    if training.count() == 0 {
+        return Ok(None);
+    }
+    let seed = study.seed();
+    let mut tables = Tables::new(study, &probes, &rows, study.calibration().body)?;
+    let mut found = search(&tables, &training, max_nodes, seed);
+    let on_training = |table| Inducer { table, rows: &training, max_nodes, seed };
+    if on_training(&tables.full).errors(&found[0]) > 2 {
+        let adapt = |body: Body| -> Result<(f64, Tables)> {
+            let other = Tables::new(study, &probes, &rows, body)?;
+            let inducer = Inducer { table: &other.plain, rows: &training, max_nodes, seed };
+            let uses_memory = found[0]
+                .sum_over_tests(&|test| f64::from(test.column >= other.plain.columns.len()))
+                > 0.0;
+            let inducer =
+                if uses_memory { Inducer { table: &other.full, ..inducer } } else { inducer };
+            let search = inducer.search(1.0);
+            let cost = search.cost(&search.descend(found[0].moved_to(inducer.table)));
+            Ok((cost + if body == tables.body { 0.0 } else { PRICE_OF_A_SETTING }, other))
+        };
+        let adapted = other_timings(study, tables.body)
+            .into_par_iter()
+            .map(adapt)
+            .collect::<Result<Vec<_>>>()?;
+        if let Some((_, better)) =
+            least(adapted, |adapted| adapted.0).filter(|best| best.1.body != tables.body)
+        {
+            tables = better;
+            found = search(&tables, &training, max_nodes, seed);
+        }
+    }
+
+    let table = &tables.full;
+    let inducer = Inducer { table, rows: &training, max_nodes, seed };
+    let everything = select(&|row| row.episode < study.training_episodes());
+    let best = inducer.settled(found[0].clone());
+    let refitter = Inducer { rows: &everything, ..inducer };
+    let uses_memory =
+        best.sum_over_tests(&|test| f64::from(test.column >= tables.plain.columns.len())) > 0.0;
+    let refitter =
+        if uses_memory { refitter } else { Inducer { table: &tables.plain, ..refitter } };
+    let refitted = refitter.settled(refitter.improved(best.clone(), inducer.strictness(&best)));
+
+    let held_out = Bits::of(rows.len(), 0..rows.len()).without(&training);
+    let changes = select(&|row| row.memory.is_some_and(|(before, _)| row.right >> before & 1 == 0))
+        .and(&training);
+    let condition = |column: usize, threshold: Option<f64>| match threshold {
+        Some(threshold) => Leaf { values: vec![threshold], ..probes[column].leaf },
+        None => probes[column].leaf.clone(),
+    };
+    let tree = |rules: &Rules| {
+        rules.tree(table, &condition, &|action| study.calibration().actions[action].clone())
+    };
+    Ok(Some(Induction {
+        trees: found.iter().map(|rules| tree(&inducer.settled(rules.clone()))).collect(),
+        refitted: tree(&refitted),
+        body: tables.body,
+        is_trusted: (inducer.errors(&best) as f64) < 0.6 * changes.count() as f64,
+        agreement: (held_out.count() > 0)
+            .then(|| 1.0 - best.errors(&held_out, table) as f64 / held_out.count() as f64),
+        ranges: tables.ranges.clone(),
+    }))
+}
+
+/// The best rules, then others that make for a choice of sizes and defaults.
+fn search(tables: &Tables, rows: &Bits, max_nodes: usize, seed: u64) -> Vec<Rules> {
+    let plain = Inducer { table: &tables.plain, rows, max_nodes, seed };
+    let full = Inducer { table: &tables.full, ..plain };
+    let starts = plain.starts();
+    let mut found = vec![plain.best(&starts)];
+    if tables.full.columns.len() > tables.plain.columns.len()
+        && (plain.errors(&found[0]) > 0 || found[0].size() > 12)
+    {
+        let mut starts = full.starts();
+        starts.push(full.search(1.0).descend(found[0].clone()));
+        let remembering = full.best(&starts);
+        // Errors come in runs, so memory always mends a few. It is believed when it mends most.
+        let is_needed = 2 * full.errors(&remembering) <= plain.errors(&found[0])
+            && full.search(1.0).cost(&remembering) < full.search(1.0).cost(&found[0]) - 5.0;
+        found.insert(usize::from(!is_needed), remembering);
+    }
+    for strictness in [3.0, 8.0, 20.0, 50.0] {
+        found.push(plain.search(strictness).descend(found[0].clone()));
+    }
+    found.extend(starts);
+    found
+}
+
+/// `body` as it is, and with each other delay and window that is worth trying.
+fn other_timings(study: &Study<'_>, body: Body) -> Vec<Body> {
+    let mut bodies = vec![body];
+    if study.is_open(Setting::Delay) {
+        let delays =
+            [1.0, 2.0, 3.0, 5.0, 10.0].map(|ticks| crate::numeric::to_digits(ticks * body.tick, 9));
+        let delays =
+            delays.into_iter().filter(|&delay| delay <= LONGEST_DELAY.max(2.0 * body.tick));
+        bodies.extend(delays.map(|delay| Body { delay, ..body }));
+    }
+    if study.is_open(Setting::Window) && body.tick < body.window {
+        bodies.push(Body { window: body.tick, ..body });
+    }
+    bodies
+}
+
+fn rows(study: &Study<'_>) -> Vec<Row> {
+    let calibration = study.calibration();
+    let every =
+        calibration.decisions.iter().map(Vec::len).sum::<usize>().div_ceil(MOST_ROWS).max(1);
+    let mut rows = Vec::new();
+    for (episode, decisions) in calibration.decisions.iter().enumerate() {
+        let (mut doing, mut since) = (None, 0);
+        for (index, decision) in decisions.iter().enumerate() {
+            let memory = doing
+                .map(|action| (action, (decision.tick - since) as f64 * calibration.body.tick));
+            let is_change = doing != Some(decision.action);
+            let is_telling = is_change
+                || decisions.get(index + 1).is_some_and(|next| next.action != decision.action);
+            if decision.fitting != 0 && (is_telling || index % every == 0) {
+                rows.push(Row { episode, tick: decision.tick, right: decision.fitting, memory });
+            }
+            if is_change {
+                (doing, since) = (Some(decision.action), decision.tick);
+            }
+        }
+    }
+    let every = rows.len().div_ceil(3 * MOST_ROWS).max(1);
+    rows.into_iter().step_by(every).collect()
+}

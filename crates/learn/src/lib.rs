@@ -1,0 +1,55 @@
+//! From recordings to a small behavior tree.
+//!
+//! [`learn`] turns a [`Problem`] into a [`Study`]: it fits the body, labels each decision with the
+//! action that explains the motion, and induces trees from those labels. An [`Algorithm`] then
+//! searches, with a [`Judge`] to score its candidates in closed loop. Nothing here knows which
+//! world runs them.
+
+mod calibrate;
+mod error;
+mod evolve;
+mod individuals;
+mod induce;
+mod judge;
+mod knobs;
+mod learning;
+mod leaves;
+mod numeric;
+mod objective;
+mod problem;
+mod refine;
+mod skeleton;
+mod split;
+mod study;
+mod template;
+mod thesis;
+mod tree;
+
+pub use error::LearnError;
+pub use evolve::{
+    Breeding, Epoch, Mutation, MutationWeight, Scored, crossover, nsga2, random_tree, simplify,
+};
+pub use induce::{Readings, Rules, Table, induce};
+pub use judge::{Judge, Score};
+use knobs::Knob;
+pub use learning::{Finalist, Learned, learn};
+pub use leaves::{DEFAULT_LEAVES, Leaves, THESIS_LEAVES};
+pub use numeric::{gaussian, quantile, seeded};
+pub use objective::{Difference, Objective, objective};
+pub use problem::{Algorithm, Findings, Plan, Problem, Scoring, Watcher};
+pub use refine::Refinement;
+pub use skeleton::Skeleton;
+pub use split::{Holding, Split};
+pub use study::{Candidate, Study};
+pub use template::{Slot, Template};
+pub use thesis::Thesis;
+pub use tree::{Leaf, Tree};
+
+/// Each stage draws from a stream of its own, so that a change to one leaves the others' draws alone.
+mod streams {
+    pub(crate) const EVOLUTION: u64 = 0;
+    pub(crate) const CALIBRATION: u64 = 1;
+    pub(crate) const PROBES: u64 = 2;
+    /// And the few after it.
+    pub(crate) const INDUCTION: u64 = 10;
+}

@@ -1,0 +1,133 @@
+//! The candidates that refinement starts from.
+
+use drillmaster_behavior::ast::Composite;
+use drillmaster_world::{Body, Setting};
+use rand::Rng;
+
+use crate::leaves::Role;
+use crate::{Candidate, Study, Tree, simplify};
+
+/// Random forms of each action to try for a start.
+const DRAWS: usize = 6;
+
+/// The induced trees. Where the user's own tree surrounds the open part or has locked parts, they
+/// are taken apart and tried in every place of it.
+pub(super) fn induced(study: &Study<'_>) -> Vec<Candidate> {
+    let Some(induction) = study.induction() else { return Vec::new() };
+    let has_locks = study
+        .start()
+        .is_some_and(|start| start.leaves().any(|leaf| is_locked(leaf.template, study)));
+    let trees = match study.start().filter(|_| has_locks || !study.skeleton().is_whole()) {
+        None => induction.trees.clone(),
+        Some(start) => {
+            let donors: Vec<Tree> = [&induction.refitted]
+                .into_iter()
+                .chain(&induction.trees)
+                .flat_map(pieces)
+                .collect();
+            let is_free = |node: &Tree| !node.leaves().any(|leaf| is_locked(leaf.template, study));
+            let places: Vec<usize> = (start.nodes().into_iter().enumerate())
+                .filter(|(_, node)| is_free(node))
+                .map(|(number, _)| number)
+                .collect();
+            donors
+                .iter()
+                .flat_map(|donor| places.iter().map(|&place| start.with_node(place, donor.clone())))
+                .collect()
+        }
+    };
+    trees
+        .iter()
+        .map(|tree| Candidate { tree: simplify(tree, study.leaves()), body: study.body() })
+        .collect()
+}
+
+fn is_locked(template: usize, study: &Study<'_>) -> bool {
+    study.leaves().role(template) == Role::Locked
+}
+
+/// Every subtree, and every composite without its last child: rules without their default, and
+/// guards without their action.
+fn pieces(tree: &Tree) -> Vec<Tree> {
+    let shortened = |node: &Tree| match node {
+        Tree::Composite(kind, children) => {
+            Some(Tree::Composite(*kind, children[..children.len() - 1].to_vec()))
+        }
+        Tree::Leaf(_) => None,
+    };
+    tree.nodes()
+        .into_iter()
+        .flat_map(|node| [Some(node.clone()), shortened(node)])
+        .flatten()
+        .collect()
+}
+
+/// Each action by itself, in a few forms. People respond smoothly, and often one `follow` is all
+/// that there is to find; its body then has a lag and no other limits, for tuning to fit.
+pub(super) fn lone_actions(study: &Study<'_>, random: &mut impl Rng) -> Vec<Candidate> {
+    let leaves = study.leaves();
+    let mut body = study.body();
+    for setting in [
+        Setting::MaxSpeed,
+        Setting::Acceleration,
+        Setting::Braking,
+        Setting::TurnRate,
+        Setting::TurnRadius,
+        Setting::Delay,
+    ] {
+        if study.is_open(setting) {
+            body.set(setting, Body::default().get(setting));
+        }
+    }
+    if study.is_open(Setting::Lag) {
+        body.lag = 0.5 * body.tick.max(1.0);
+    }
+    let mut candidates = Vec::new();
+    for template in leaves.actions() {
+        let slots = leaves.template(template).slots();
+        let mut forms: Vec<_> =
+            (0..(DRAWS * slots.len()).max(1)).map(|_| leaves.draw(template, random)).collect();
+        // Ranges are generous, and the truth is mostly in their lower part.
+        for form in forms.iter_mut().step_by(2) {
+            form.values
+                .iter_mut()
+                .zip(slots)
+                .for_each(|(value, slot)| *value = slot.low + (*value - slot.low) / 3.0);
+        }
+        candidates.extend(forms.into_iter().map(|leaf| Candidate { tree: Tree::Leaf(leaf), body }));
+    }
+    candidates
+}
+
+/// `tree` with one action split in two by a random condition. The new tree does the same as the
+/// old until one of the two is changed, so a search can grow a rule without first getting worse.
+pub(super) fn split_action(tree: &Tree, study: &Study<'_>, random: &mut impl Rng) -> Tree {
+    use rand::seq::{IndexedRandom, IteratorRandom};
+    let (leaves, nodes) = (study.leaves(), tree.nodes());
+    let is_action = |number: &usize| {
+        nodes[*number]
+            .as_leaf()
+            .is_some_and(|leaf| matches!(leaves.role(leaf.template), Role::Action { .. }))
+    };
+    let actions: Vec<usize> = (0..nodes.len()).filter(is_action).collect();
+    let condition =
+        leaves.offered().filter(|&template| leaves.is_threshold(template)).choose_stable(random);
+    let (Some(&number), Some(condition)) = (actions.choose(random), condition) else {
+        return tree.clone();
+    };
+    let mut variant = nodes[number].clone();
+    variant.change_leaves(&mut |leaf| {
+        for (value, slot) in leaf.values.iter_mut().zip(leaves.template(leaf.template).slots()) {
+            *value = (*value * libm::exp(0.25 * crate::numeric::gaussian(random)))
+                .clamp(slot.low, slot.high);
+        }
+    });
+    let branch = Tree::Composite(
+        Composite::Sequence,
+        vec![Tree::Leaf(leaves.draw(condition, random)), variant],
+    );
+    tree.with_node(
+        number,
+        Tree::Composite(Composite::Selector, vec![branch, nodes[number].clone()]),
+    )
+}
