@@ -59,13 +59,20 @@ impl Navigator {
         if ground.terrain.is_open() {
             return dynamics.advance(state, command);
         }
-        let command = self.steer(ground, dynamics, state, command, &mut tell);
-        ground.advance(dynamics, state, &command)
+        match (self.steer(ground, dynamics, state, command, &mut tell), *command) {
+            (Command::Face(point), Command::GoTo { speed, .. }) => {
+                let halting = ground.advance(dynamics, state, &Command::Stop);
+                let under_way = EntityState { speed: speed.min(dynamics.max_speed()), ..*state };
+                let heading = dynamics.advance(&under_way, &Command::Face(point)).heading;
+                EntityState { heading, ..halting }
+            }
+            (command, _) => ground.advance(dynamics, state, &command),
+        }
     }
 
     /// Turns a [`Command::GoTo`] into the command toward the next corner of a route. Other
     /// commands come back unchanged, as does one whose straight way is clear.
-    pub fn steer(
+    fn steer(
         &mut self,
         ground: &Ground<'_>,
         dynamics: &Dynamics,
@@ -106,18 +113,8 @@ impl Navigator {
                 Command::Stop
             }
             [point] => Command::GoTo { point, speed },
-            // A vehicle would circle a corner inside its turning circle forever, so it gains room.
-            [.., _, corner]
-                if (corner - position).length_squared()
-                    < 1.8
-                        * dynamics.turn_radius()
-                        * state.heading.cross(corner - position).abs()
-                    && believed
-                        .effort(position, position + state.heading * (stride + ground.mover.radius))
-                        .is_some() =>
-            {
-                Command::Go { direction: state.heading, speed }
-            }
+            // A vehicle would circle a corner that lies inside its turning circle, so it shunts.
+            [.., _, corner] if is_too_tight(dynamics, state, corner) => Command::Face(corner),
             [.., after, corner] => {
                 // Going to the corner would mean stopping there, which only a tight one calls for.
                 let is_roomy = |direction: &Vec2| {
@@ -216,6 +213,11 @@ impl Navigator {
             }
         }
     }
+}
+
+fn is_too_tight(dynamics: &Dynamics, state: &EntityState, point: Vec2) -> bool {
+    let offset = point - state.position;
+    offset.length_squared() < 2.0 * dynamics.turn_radius() * state.heading.cross(offset).abs()
 }
 
 impl Plan {
