@@ -39,7 +39,7 @@ pub enum ShapeKind {
 
 impl ShapeKind {
     /// Outlines differ as well as colors, for print and for color-blind readers.
-    fn look(self) -> (&'static str, Paint) {
+    pub(crate) fn look(self) -> (&'static str, Paint) {
         let patch = |fill, edge| Paint::fill(fill).outlined(edge, 1.0);
         match self {
             Self::Slow => ("slow ground", patch("#f5edd6", "#b9a56b").dashed("1 3")),

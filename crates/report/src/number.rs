@@ -25,6 +25,16 @@ pub fn number(value: f64) -> String {
     }
 }
 
+/// Seconds as minutes and seconds, to a tenth.
+///
+/// ```
+/// assert_eq!([7.0, 659.96].map(drillmaster_report::clock), ["0:07.0", "11:00.0"]);
+/// ```
+pub fn clock(seconds: f64) -> String {
+    let tenths = (seconds * 10.0).round() as u64;
+    format!("{}:{:02}.{}", tenths / 600, tenths % 600 / 10, tenths % 10)
+}
+
 /// The power of ten of a number that was formatted with `{:e}`.
 pub(crate) fn exponent(scientific: &str) -> i32 {
     scientific.rsplit('e').next().and_then(|digits| digits.parse().ok()).unwrap_or(0)

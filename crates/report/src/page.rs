@@ -1,9 +1,10 @@
-//! The report: one HTML file that needs no network and runs no script.
+//! The report: one HTML file that needs no network, and runs no script but a playback's.
 
 use std::collections::BTreeSet;
 
 use crate::number::is_quantity;
 use crate::picture::{Drawing, FULL_WIDTH, Picture};
+use crate::playback::{self, Playback};
 use crate::text::escape;
 
 const STYLE: &str = include_str!("page.css");
@@ -36,6 +37,7 @@ pub struct Page {
     /// The widths at which some picture changes its layout.
     breakpoints: BTreeSet<u32>,
     fold_depth: usize,
+    has_playback: bool,
 }
 
 /// A finished report.
@@ -151,6 +153,14 @@ impl Page {
         self.push("</div>")
     }
 
+    /// Adds a map that plays, and its timeline. A page has room for one; any more are left out.
+    pub fn playback(&mut self, playback: &Playback<'_>) -> &mut Self {
+        match std::mem::replace(&mut self.has_playback, true) {
+            true => self,
+            false => self.push(&playback.html()),
+        }
+    }
+
     /// Adds whatever `write` adds, hidden until the reader opens it.
     pub fn folded(&mut self, summary: impl AsRef<str>, write: impl FnOnce(&mut Self)) -> &mut Self {
         self.push(&format!("<details>{}", element("summary", summary)));
@@ -194,17 +204,21 @@ impl Page {
                 )
             })
             .collect();
+        let (scripts, player) = match self.has_playback {
+            true => (playback::script_policy(), playback::STYLE),
+            false => (String::new(), ""),
+        };
         let html = format!(
             r#"<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8"/>
-<meta http-equiv="Content-Security-Policy" content="{POLICY}"/>
+<meta http-equiv="Content-Security-Policy" content="{POLICY}{scripts}"/>
 <meta name="viewport" content="width=device-width, initial-scale=1"/>
 <link rel="icon" href="data:,"/>
 <title>{title}</title>
 <style>
-{STYLE}{layouts}</style>
+{STYLE}{player}{layouts}</style>
 </head>
 <body>
 <header><div class="brand">Drillmaster</div><h1>{title}</h1>{subtitle}</header>

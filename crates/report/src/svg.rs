@@ -70,7 +70,7 @@ pub(crate) struct Paint {
     pub fill: &'static str,
     pub stroke: &'static str,
     pub width: f64,
-    dashes: Option<&'static str>,
+    pub dashes: Option<&'static str>,
     opacity: Option<f64>,
 }
 
