@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use drillmaster_behavior::{Diagnostic, Source, Vocabulary, check};
-use drillmaster_world::Drill;
+use drillmaster_world::{Drill, Pair};
 
 use crate::{Error, Result, read_text};
 
@@ -52,5 +52,26 @@ impl Behavior {
     /// The text, its name and its syntax tree.
     pub fn source(&self) -> &Source {
         &self.source
+    }
+
+    /// Compiles it to stand in for these subjects, which give it nothing but a target.
+    pub(crate) fn drill_for(&self, pairs: &[Pair], vocabulary: &Vocabulary) -> Result<Drill> {
+        let refuse = |errors: Vec<Diagnostic>| Error::input(self.source.render(&errors));
+        let drill = Drill::compile(self.source.file(), None, vocabulary).map_err(refuse)?;
+        let entry = self.source.file().tree(drill.behavior().name());
+        for (index, parameter) in entry.iter().flat_map(|tree| &tree.parameters).enumerate() {
+            let is_given = parameter.default.is_some() || drill.target_parameter() == Some(index);
+            let mut subjects = pairs.iter().map(|pair| &pair.subject().name);
+            let lacks = |name: &&String| drill.arguments_of(name).iter().all(|own| own.0 != index);
+            if let Some(subject) = subjects.find(lacks).filter(|_| !is_given) {
+                let name = &parameter.name;
+                let help = format!(
+                    "give it a default after its type, or write `individual {subject:?} {{ {name} = ... }}`"
+                );
+                let error = Diagnostic::error(parameter.span, format!("`{name}` has no value"));
+                return Err(refuse(vec![error.with_help(help)]));
+            }
+        }
+        Ok(drill)
     }
 }

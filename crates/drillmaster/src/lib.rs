@@ -3,13 +3,20 @@
 mod behavior;
 mod error;
 mod files;
+mod pairs;
 mod recordings;
+mod replay;
 pub mod runtime;
 mod scenario;
+mod stage;
 
 pub use behavior::{Behavior, vocabulary};
 pub use drillmaster_formats::ReadOptions;
+pub use drillmaster_world::{Pair, Recording};
 pub use error::{Error, Result};
 pub use files::{ResultFolder, read_text, write_atomically};
+pub use pairs::Selection;
 pub use recordings::{read_recording, write_recording};
+pub use replay::replay;
 pub use scenario::{Run, RunSummary, Scenario};
+pub use stage::Stage;

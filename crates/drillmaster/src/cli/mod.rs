@@ -7,8 +7,10 @@ mod demo;
 mod fmt;
 mod inspect;
 mod read_options;
+mod replay;
 mod run;
 mod show;
+mod subjects;
 
 use clap::{Parser, Subcommand};
 use drillmaster::Result;
@@ -27,6 +29,8 @@ pub(crate) struct Arguments {
 enum Command {
     /// Run a built-in example
     Demo(demo::Arguments),
+    /// Simulate one entity of a recording while the others are replayed
+    Replay(replay::Arguments),
     /// Run a scenario in the built-in world
     Run(run::Arguments),
     /// Find the errors in behaviors
@@ -52,6 +56,7 @@ impl Command {
     fn run(self) -> Result<()> {
         match self {
             Command::Demo(arguments) => demo::run(arguments),
+            Command::Replay(arguments) => replay::run(arguments),
             Command::Run(arguments) => run::run(arguments),
             Command::Check(arguments) => check::run(arguments),
             Command::Fmt(arguments) => fmt::run(arguments),

@@ -1,0 +1,42 @@
+//! The options with which `learn`, `replay` and `score` choose subjects, and a world for them.
+
+use clap::Args;
+use drillmaster::{Result, Selection, Stage};
+
+use super::read_options::ReadArguments;
+
+/// Flatten this last into a command's arguments, because it ends with a heading in the help.
+#[derive(Args)]
+pub(crate) struct SubjectArguments {
+    /// The entity to imitate and the one that it reacts to, in each recording that has both;
+    /// FILE=SUBJECT:TARGET limits it to one; repeats [default: as markings such as F1-W1[c] say]
+    #[arg(long = "pair", value_name = "SUBJECT:TARGET")]
+    pairs: Vec<String>,
+    /// Use nothing before this time on the recording's clock
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    from: Option<f64>,
+    /// Use nothing after this time on the recording's clock
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    to: Option<f64>,
+    #[command(flatten)]
+    reading: ReadArguments,
+}
+
+impl SubjectArguments {
+    /// `selection().read(recordings)` gives the pairs.
+    pub(crate) fn selection(&self) -> Selection {
+        let mut selection = Selection::of(&self.pairs);
+        (selection.from, selection.to) = (self.from, self.to);
+        selection.reading = self.reading.options();
+        selection
+    }
+
+    pub(crate) fn stage(&self) -> Result<Stage> {
+        Ok(Stage::default())
+    }
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim().trim_end_matches('s').trim_end().parse().ok();
+    number.filter(|time: &f64| time.is_finite()).ok_or("expected seconds, as `inspect` shows them")
+}

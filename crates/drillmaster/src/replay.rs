@@ -1,0 +1,116 @@
+//! A recording with its subject simulated.
+
+use drillmaster_world::{
+    Activity, Change, Drill, Episode, Event, Outcome, Pair, Recording, SAME_TIME, Simulator, Track,
+    Trial,
+};
+
+use crate::{Behavior, Error, Result, Stage};
+
+/// The pair's recording with `behavior` in the place of its subject, until the target's track ends.
+///
+/// Only the subject's starting state is taken from the recording. Its new track has a row at each
+/// tick and at each of the target's samples, and its actions replace those among the events.
+pub fn replay(behavior: &Behavior, pair: &Pair, stage: &Stage) -> Result<Recording> {
+    let simulator = stage.simulator()?;
+    let drill = behavior.drill_for(std::slice::from_ref(pair), simulator.vocabulary())?;
+    let (track, actions) = simulate(&drill, pair, &*simulator)?;
+    let mut recording = (*pair.recording).clone();
+    let changes = [Change::Start, Change::End, Change::Halt].map(Change::name);
+    recording
+        .events
+        .retain(|event| event.entity != track.name || !changes.contains(&&*event.event));
+    recording.events.extend(actions);
+    recording.events.sort_by(|a, b| a.time.total_cmp(&b.time));
+    recording.tracks[pair.subject] = track;
+    Ok(recording)
+}
+
+/// The simulated subject's track and actions.
+pub(crate) fn simulate(
+    drill: &Drill,
+    pair: &Pair,
+    simulator: &dyn Simulator,
+) -> Result<(Track, Vec<Event>)> {
+    let episode = Episode::new(pair, drill.body().tick).map_err(Error::input)?;
+    let mut outcome = Outcome { activities: Some(Vec::new()), ..Outcome::default() };
+    let trial = Trial { episode: &episode, drill, restarts: &[] };
+    simulator.simulate(&trial, &mut outcome).map_err(Error::failure)?;
+    let ticks = Track {
+        times: (0..episode.ticks()).map(|step| episode.time(step)).collect(),
+        positions: outcome.states.iter().map(|state| state.position).collect(),
+        headings: outcome.states.iter().map(|state| state.heading.heading()).collect(),
+        ..Track::default()
+    };
+    let clock = Clock::of(pair, episode.start);
+    let times = row_times(pair, &ticks.times, &clock)?;
+    // A state's speed is that of the step which led to it.
+    let step_to = |time: f64| ticks.times.partition_point(|&tick| tick < time - SAME_TIME);
+    let steps = || times.iter().map(|&time| step_to(time).min(episode.ticks() - 1));
+    let heading = |(&time, step): (&f64, usize)| {
+        let between = ticks.heading_at(time).filter(|_| ticks.gap_at(time) > 0.0);
+        between.map_or(ticks.headings[step], |heading| heading.heading())
+    };
+    let recorded = pair.subject();
+    let first_row = recorded.times.partition_point(|&time| time < episode.start - SAME_TIME);
+    let height = recorded.heights.get(first_row).or(recorded.heights.last());
+    let track = Track {
+        name: recorded.name.clone(),
+        positions: times.iter().map(|&time| ticks.position_at(time)).collect(),
+        heights: height.map_or(Vec::new(), |&height| vec![height; times.len()]),
+        headings: times.iter().zip(steps()).map(heading).collect(),
+        speeds: steps().map(|step| outcome.states[step].speed).collect(),
+        side: recorded.side.clone(),
+        entity_type: recorded.entity_type.clone(),
+        times,
+        ..Track::default()
+    };
+    let event = |activity: &Activity| Event {
+        time: clock.as_recorded(activity.time),
+        entity: recorded.name.clone(),
+        event: activity.change.name().to_owned(),
+        name: simulator.vocabulary().action_word(activity.action).name.to_string(),
+        ..Event::default()
+    };
+    Ok((track, outcome.activities.iter().flatten().map(event).collect()))
+}
+
+/// The target's sample times, and the ticks that fall between them.
+fn row_times(pair: &Pair, ticks: &[f64], clock: &Clock) -> Result<Vec<f64>> {
+    let (start, end) = pair.span().map_err(Error::input)?;
+    let is_inside = |time: &f64| (start - SAME_TIME..=end + SAME_TIME).contains(time);
+    let samples: Vec<f64> = pair.target().times.iter().copied().filter(is_inside).collect();
+    let ticks = ticks.iter().copied().filter(is_inside);
+    let between = ticks.filter(|&tick| same_moment(&samples, tick).is_none());
+    let mut times: Vec<f64> = between.map(|tick| clock.as_recorded(tick)).collect();
+    times.extend(samples);
+    times.sort_by(f64::total_cmp);
+    times.dedup();
+    Ok(times)
+}
+
+/// The times at which the subject starts and the other entities were sampled, in order.
+struct Clock(Vec<f64>);
+
+impl Clock {
+    fn of(pair: &Pair, start: f64) -> Self {
+        let tracks = pair.recording.tracks.iter().enumerate();
+        let others = tracks.filter(|&(index, _)| index != pair.subject);
+        let mut times: Vec<f64> = others.flat_map(|(_, track)| &track.times).copied().collect();
+        times.push(start);
+        times.sort_by(f64::total_cmp);
+        times.dedup();
+        Self(times)
+    }
+
+    /// The recording's own value for a moment, or else one in which three ticks of 0.1 s make 0.3 s.
+    fn as_recorded(&self, time: f64) -> f64 {
+        let tidy = if time.abs() < 1e6 { (time * 1e9).round() / 1e9 } else { time };
+        same_moment(&self.0, time).unwrap_or(tidy)
+    }
+}
+
+fn same_moment(times: &[f64], time: f64) -> Option<f64> {
+    let next = times.get(times.partition_point(|&other| other < time - SAME_TIME));
+    next.copied().filter(|&next| next <= time + SAME_TIME)
+}
