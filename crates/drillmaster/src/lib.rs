@@ -3,6 +3,7 @@
 mod behavior;
 mod error;
 mod files;
+mod odds;
 mod pairs;
 mod recordings;
 mod replay;
@@ -15,6 +16,7 @@ pub use drillmaster_formats::ReadOptions;
 pub use drillmaster_world::{Pair, Recording};
 pub use error::{Error, Result};
 pub use files::{ResultFolder, read_text, write_atomically};
+pub use odds::{Analysis, Odds};
 pub use pairs::Selection;
 pub use recordings::{read_recording, write_recording};
 pub use replay::replay;

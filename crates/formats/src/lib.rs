@@ -6,6 +6,7 @@
 mod error;
 mod maps;
 mod options;
+mod outcomes;
 mod read;
 mod source;
 mod table;
@@ -15,6 +16,7 @@ mod xml;
 
 pub use error::{ErrorKind, FormatError};
 pub use options::{DateOrder, Decimal, Delimiter, ReadOptions, Repeated};
+pub use outcomes::{Outcomes, column_name, read_outcomes};
 pub use read::{
     Contents, read_any, read_distances, read_elevation, read_forces, read_map, read_merged,
     read_recording, read_route,

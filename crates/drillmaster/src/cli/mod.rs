@@ -6,6 +6,7 @@ mod convert;
 mod demo;
 mod fmt;
 mod inspect;
+mod odds;
 mod read_options;
 mod replay;
 mod run;
@@ -33,6 +34,8 @@ enum Command {
     Replay(replay::Arguments),
     /// Run a scenario in the built-in world
     Run(run::Arguments),
+    /// Rank strategies, find the best emphasis on them, and write a reasoner
+    Odds(odds::Arguments),
     /// Find the errors in behaviors
     Check(check::Arguments),
     /// Give behaviors the standard layout, keeping their comments
@@ -58,6 +61,7 @@ impl Command {
             Command::Demo(arguments) => demo::run(arguments),
             Command::Replay(arguments) => replay::run(arguments),
             Command::Run(arguments) => run::run(arguments),
+            Command::Odds(arguments) => odds::run(arguments),
             Command::Check(arguments) => check::run(arguments),
             Command::Fmt(arguments) => fmt::run(arguments),
             Command::Show(arguments) => show::run(arguments),

@@ -39,6 +39,15 @@ pub(crate) struct Table<'a> {
 impl<'a> Table<'a> {
     /// Takes as the header the line, and the delimiter, that give the most known column names.
     pub(crate) fn find(source: &'a Source, options: &'a ReadOptions) -> Result<Self> {
+        Self::find_by(source, options, |cells| columns::count_known(cells, options))
+    }
+
+    /// The same, with the caller's count of the known names in a line.
+    pub(crate) fn find_by(
+        source: &'a Source,
+        options: &'a ReadOptions,
+        count_known: impl Fn(&[String]) -> usize,
+    ) -> Result<Self> {
         use Delimiter::*;
         columns::check_options(options).map_err(|message| source.error(message))?;
         let delimiters =
@@ -56,7 +65,7 @@ impl<'a> Table<'a> {
             for &delimiter in &delimiters {
                 let cells = split(comment.unwrap_or(line), delimiter);
                 let is_plain = comment.is_none() && delimiter != Space;
-                let known = columns::count_known(&cells, options);
+                let known = count_known(&cells);
                 let rank = match options.header.len() {
                     // Words in a title or comment are no header unless there are several.
                     0 if !is_plain && known < 2 => (0, false, usize::from(comment.is_none())),
