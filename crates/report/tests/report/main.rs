@@ -3,5 +3,6 @@
 mod charts;
 mod maps;
 mod pages;
+mod playback;
 mod reading;
 mod trees;
