@@ -13,6 +13,7 @@ mod stage;
 
 pub use behavior::{Behavior, vocabulary};
 pub use drillmaster_formats::ReadOptions;
+pub use drillmaster_sim::SideLosses;
 pub use drillmaster_world::{Pair, Recording};
 pub use error::{Error, Result};
 pub use files::{ResultFolder, read_text, write_atomically};
@@ -20,5 +21,5 @@ pub use odds::{Analysis, Odds};
 pub use pairs::Selection;
 pub use recordings::{read_recording, write_recording};
 pub use replay::replay;
-pub use scenario::{Run, RunSummary, Scenario};
+pub use scenario::{Repeats, Run, RunResult, RunSummary, Running, Scenario, Spread};
 pub use stage::Stage;

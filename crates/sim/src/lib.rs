@@ -22,12 +22,15 @@
 //! assert_eq!(simulation.recording().tracks[0].positions[10].y, 15.0);
 //! ```
 
+mod chance;
 mod open_ground;
 mod scenario;
 mod simulation;
 pub mod terrain;
+mod words;
 
-pub use drillmaster_world::vocabulary;
+pub use chance::fingerprint;
 pub use open_ground::OpenGround;
 pub use scenario::{Files, Scenario, ScenarioError};
-pub use simulation::Simulation;
+pub use simulation::{Conclusion, RestoreError, SideLosses, Simulation};
+pub use words::{scenario_vocabulary, vocabulary};

@@ -43,6 +43,12 @@ impl Agent {
         behavior.tick(state, &mut EntityHost { world, entity: *entity, body, trail_place, log })
     }
 
+    /// The two things that [`tick`](Self::tick) joins, for a caller that listens in between them.
+    pub fn parts<'a, W>(&'a mut self, world: &'a mut W) -> (&'a mut State, EntityHost<'a, W>) {
+        let Self { entity, body, state, trail_place } = self;
+        (state, EntityHost { world, entity: *entity, body, trail_place, log: None })
+    }
+
     /// Halts whatever the behavior is running.
     pub fn halt<W: World>(
         &mut self,

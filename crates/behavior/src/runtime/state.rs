@@ -6,6 +6,24 @@
 #[derive(Clone, Debug)]
 pub struct State<Words = Box<[f64]>>(pub(super) Words);
 
+impl State {
+    /// Its words, to save. Some hold bit patterns, so each must be kept exactly.
+    pub fn words(&self) -> &[f64] {
+        &self.0
+    }
+
+    /// Takes the [`words`](Self::words) of another state of the same behavior. Returns false, and
+    /// changes nothing, if there are more or fewer.
+    #[must_use]
+    pub fn restore(&mut self, words: &[f64]) -> bool {
+        let fits = words.len() == self.0.len();
+        if fits {
+            self.0.copy_from_slice(words);
+        }
+        fits
+    }
+}
+
 /// Bit for bit, so that unknown values are equal.
 impl<A: AsRef<[f64]>, B: AsRef<[f64]>> PartialEq<State<B>> for State<A> {
     fn eq(&self, other: &State<B>) -> bool {

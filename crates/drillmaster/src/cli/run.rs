@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use drillmaster::{Result, ResultFolder, Scenario};
+use drillmaster::{Error, Result, ResultFolder, Scenario};
+use drillmaster_behavior::{Dimension, constant, parse_expr};
+use drillmaster_world::SAME_TIME;
 
 use super::console;
 
@@ -17,23 +19,70 @@ pub(crate) struct Arguments {
     /// The seed of all chance
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    /// Run N seeds, from --seed on, and sum up their outcomes; the tracks are those of the first
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000),
+          conflicts_with_all = ["until", "save", "restore"])]
+    repeat: Option<u32>,
+    /// How many threads --repeat uses [default: one per core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Stop at this simulation time: seconds, or with a unit as in "2 min"
+    #[arg(long, value_name = "TIME", value_parser = seconds)]
+    until: Option<f64>,
+    /// Save the world as it is when the run stops
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Go on from a saved world of this scenario
+    #[arg(long, value_name = "FILE", conflicts_with = "seed")]
+    restore: Option<PathBuf>,
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
 }
 
+fn seconds(text: &str) -> Result<f64, String> {
+    let with_unit = || {
+        let expr = parse_expr(text).map_err(|errors| errors[0].to_string())?;
+        constant(&expr, &Dimension::TIME.into()).map_err(|error| error.to_string())
+    };
+    let seconds = text.parse().or_else(|_| with_unit())?;
+    if seconds >= 0.0 { Ok(seconds) } else { Err("a run starts at 0 s".to_owned()) }
+}
+
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let scenario = Scenario::load(&arguments.scenario)?;
     let mut folder = ResultFolder::new(&arguments.out)?;
-    let run = scenario.run(arguments.seed);
+    let mut running = match &arguments.restore {
+        Some(path) => scenario.restore(path)?,
+        None => scenario.start(arguments.seed),
+    };
+    let until = arguments.until.unwrap_or(f64::INFINITY);
+    if until < running.elapsed() - SAME_TIME {
+        let message = format!(
+            "the saved run is at {} s already; give --until a later time",
+            running.elapsed()
+        );
+        return Err(Error::input(message));
+    }
+    let bar = console::progress_bar(scenario.duration().min(until) as u64)
+        .with_message("simulated seconds");
+    while !running.has_ended() && running.elapsed() < until - SAME_TIME {
+        running.step();
+        bar.set_position(running.elapsed() as u64);
+    }
+    bar.finish_and_clear();
+    let mut run = running.result();
+    if let Some(count) = arguments.repeat {
+        let bar = console::progress_bar(count.into()).with_message("seeds").with_position(1);
+        run.repeat(count, arguments.threads.map(usize::from), || bar.inc(1))?;
+        bar.finish_and_clear();
+    }
+    arguments.save.iter().try_for_each(|path| running.save(path))?;
     run.add_to(&mut folder);
     folder.write()?;
+    let report = arguments.out.join("report.html");
     match arguments.json {
         true => console::print_json(run.summary()),
-        false => console::print(format!(
-            "{}\nReport: {}",
-            run.summary(),
-            arguments.out.join("report.html").display()
-        )),
+        false => console::print(format!("{}\nReport: {}", run.summary(), report.display())),
     }
 }

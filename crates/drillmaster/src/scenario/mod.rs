@@ -1,16 +1,18 @@
 //! Scenarios and their runs in the built-in world.
 
+mod repeats;
 mod report;
 mod run;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use drillmaster_formats::{ReadOptions, read_elevation, read_map};
-use drillmaster_sim::{Files, Simulation};
-use drillmaster_world::{Elevation, Map, Recording};
+use drillmaster_formats::{ReadOptions, read_elevation, read_forces, read_map, read_route};
+use drillmaster_sim::{Files, fingerprint};
+use drillmaster_world::{Elevation, Forces, Map, Recording, Route};
 
-pub use self::run::{Run, RunSummary};
+pub use self::repeats::{Repeats, Spread};
+pub use self::run::{Run, RunResult, RunSummary, Running};
 use crate::{Error, Result, read_recording, read_text};
 
 /// A starting state for the built-in world, checked and ready to run.
@@ -51,11 +53,14 @@ impl Scenario {
         Ok(Self(Arc::new(scenario)))
     }
 
+    /// The seconds of a run that no end condition cuts short.
+    pub fn duration(&self) -> f64 {
+        self.0.steps() as f64 * self.0.step()
+    }
+
     /// Runs it to its end.
     pub fn run(&self, seed: u64) -> Run {
-        let mut simulation = Simulation::recorded(self.0.clone(), seed);
-        simulation.run();
-        Run::new(&self.0, seed, &simulation)
+        self.start(seed).finish()
     }
 
     /// The tracks and events of a [`run`](Self::run).
@@ -81,6 +86,20 @@ impl Files for Folder<'_> {
 
     fn elevation(&self, name: &str) -> Result<Elevation, String> {
         read_elevation(&self.0.join(name)).map_err(|error| error.to_string())
+    }
+
+    fn route(&self, name: &str) -> Result<Route, String> {
+        read_route(&self.0.join(name)).map_err(|error| error.to_string())
+    }
+
+    fn forces(&self, name: &str) -> Result<Forces, String> {
+        read_forces(&self.0.join(name)).map_err(|error| error.to_string())
+    }
+
+    fn fingerprint(&self, name: &str) -> u64 {
+        let path = self.0.join(name);
+        let of = |path: &Path| fingerprint(&std::fs::read(path).unwrap_or_default());
+        of(&path).rotate_left(1) ^ of(&drillmaster_formats::events_path(&path))
     }
 
     fn display_name(&self, name: &str) -> String {

@@ -16,7 +16,8 @@ pub(super) fn page(run: &Run) -> Page {
             false => map.faint_track("others", points),
         };
     }
-    let mut page = Page::new(&run.summary.scenario).subtitle(run.summary.to_string());
+    let mut page = Page::new(&run.summary.scenario);
+    page.code(run.summary.to_string());
     page.picture("tracks", map.draw());
     page
 }

@@ -1,18 +1,27 @@
-//! The result of one run of a scenario.
+//! One run of a scenario, under way and finished.
 
 use std::fmt;
+use std::path::Path;
 
 use drillmaster_formats::{events_jsonl, track_csv};
-use drillmaster_sim::{Scenario, Simulation};
-use drillmaster_world::{Recording, World};
-use serde::Serialize;
+use drillmaster_sim::{SideLosses, Simulation};
+use drillmaster_world::Recording;
+use serde::{Serialize, Serializer};
 
-use super::report;
-use crate::ResultFolder;
+use super::{Repeats, Scenario, report};
+use crate::{Error, Result, ResultFolder, write_atomically};
+
+/// A run that is under way.
+#[derive(Clone, Debug)]
+pub struct Running {
+    scenario: Scenario,
+    simulation: Simulation,
+}
 
 /// What happened in one run of a scenario.
 #[derive(Clone, Debug)]
 pub struct Run {
+    pub(super) scenario: Scenario,
     pub(super) recording: Recording,
     pub(super) summary: RunSummary,
 }
@@ -25,33 +34,119 @@ pub struct RunSummary {
     pub version: u32,
     /// The scenario's name.
     pub scenario: String,
-    /// The seed of all chance.
-    pub seed: u64,
-    /// Seconds of simulation time.
-    pub duration: f64,
     /// Seconds between two states of the world.
     pub step: f64,
     /// How many entities took part.
     pub entities: usize,
     /// How many events were logged.
     pub events: usize,
+    /// How it came out.
+    #[serde(flatten)]
+    pub result: RunResult,
+    /// How it came out with this and further seeds, if those were run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repeats: Option<Repeats>,
+}
+
+/// How a scenario came out with one seed.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct RunResult {
+    /// The seed of all chance.
+    pub seed: u64,
+    /// Seconds of simulation time.
+    pub duration: f64,
+    /// The name of the end condition that held, or else `time ran out` or `unfinished`.
+    pub outcome: String,
+    /// Each side's losses.
+    pub sides: Vec<SideLosses>,
+    /// The scenario's measures by name, in meters, seconds and degrees; NaN where unknown.
+    #[serde(serialize_with = "as_map")]
+    pub measures: Vec<(String, f64)>,
+}
+
+pub(super) fn as_map<S: Serializer>(
+    pairs: &[(String, impl Serialize)],
+    out: S,
+) -> Result<S::Ok, S::Error> {
+    out.collect_map(pairs.iter().map(|(name, value)| (name, value)))
+}
+
+impl RunResult {
+    pub(super) fn of(simulation: &Simulation) -> Self {
+        let drillmaster_sim::Conclusion { outcome, sides, measures } = simulation.conclusion();
+        Self { seed: simulation.seed(), duration: simulation.elapsed(), outcome, sides, measures }
+    }
+}
+
+impl Scenario {
+    /// A run at its start.
+    pub fn start(&self, seed: u64) -> Running {
+        Running { scenario: self.clone(), simulation: Simulation::recorded(self.0.clone(), seed) }
+    }
+
+    /// The run that [`Running::save`] wrote to a file, from this very scenario.
+    pub fn restore(&self, path: impl AsRef<Path>) -> Result<Running> {
+        let refuse = |cause: &dyn fmt::Display| {
+            Error::input(format!("cannot restore {}: {cause}", path.as_ref().display()))
+        };
+        let bytes = std::fs::read(&path).map_err(|error| refuse(&error))?;
+        let simulation =
+            Simulation::restore(self.0.clone(), &bytes).map_err(|error| refuse(&error))?;
+        Ok(Running { scenario: self.clone(), simulation })
+    }
+}
+
+impl Running {
+    /// Seconds of simulation time so far.
+    pub fn elapsed(&self) -> f64 {
+        self.simulation.elapsed()
+    }
+
+    /// Whether an end condition has held, or the scenario's time has run out.
+    pub fn has_ended(&self) -> bool {
+        self.simulation.has_ended()
+    }
+
+    /// Lets one step of time pass.
+    pub fn step(&mut self) {
+        self.simulation.advance();
+    }
+
+    /// Writes all that is needed to go on from here as if nothing had happened.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        write_atomically(path.as_ref(), self.simulation.save())
+    }
+
+    /// What has happened so far.
+    pub fn result(&self) -> Run {
+        let recording = self.simulation.recording();
+        if let Some(count) = recording.note("events left out") {
+            tracing::warn!(
+                "only the first {} events are kept; {count} are left out",
+                recording.events.len()
+            );
+        }
+        let summary = RunSummary {
+            version: 1,
+            scenario: self.scenario.0.name().to_owned(),
+            step: self.scenario.0.step(),
+            entities: recording.tracks.len(),
+            events: recording.events.len(),
+            result: RunResult::of(&self.simulation),
+            repeats: None,
+        };
+        Run { scenario: self.scenario.clone(), recording, summary }
+    }
+
+    /// Runs to the end.
+    pub fn finish(mut self) -> Run {
+        self.simulation.run();
+        self.result()
+    }
 }
 
 impl Run {
-    pub(super) fn new(scenario: &Scenario, seed: u64, simulation: &Simulation) -> Self {
-        let recording = simulation.recording();
-        let summary = RunSummary {
-            version: 1,
-            scenario: scenario.name().to_owned(),
-            seed,
-            duration: simulation.time(),
-            step: scenario.step(),
-            entities: recording.tracks.len(),
-            events: recording.events.len(),
-        };
-        Self { recording, summary }
-    }
-
     /// The tracks and events.
     pub fn recording(&self) -> &Recording {
         &self.recording
@@ -78,7 +173,14 @@ impl Run {
 
 impl fmt::Display for RunSummary {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { scenario, duration, entities, seed, .. } = self;
-        write!(out, "{scenario}: {entities} entities for {duration} s with seed {seed}")
+        let RunResult { seed, duration, outcome, sides, measures } = &self.result;
+        write!(out, "{}, seed {seed}: {outcome} after {duration} s", self.scenario)?;
+        for SideLosses { side, entities, lost } in sides {
+            write!(out, "\n  {side} lost {lost} of {entities}")?;
+        }
+        for (name, value) in measures {
+            write!(out, "\n  {name}: {}", drillmaster_report::number(*value))?;
+        }
+        self.repeats.iter().try_for_each(|repeats| write!(out, "\n{repeats}"))
     }
 }

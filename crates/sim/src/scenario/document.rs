@@ -31,6 +31,18 @@ impl Problem {
         Self::Here(Diagnostic::error(span, message).with_help(help))
     }
 
+    /// Says how to mend it, unless there is a likely misspelling to point out.
+    pub(crate) fn or_help(self, help: &str) -> Self {
+        match self {
+            Self::Here(error)
+                if !error.help.as_ref().is_some_and(|it| it.starts_with("did you")) =>
+            {
+                Self::Here(error.with_help(help))
+            }
+            other => other,
+        }
+    }
+
     pub(crate) fn render(self, file_name: &str, text: &str) -> String {
         match self {
             Self::Here(diagnostic) => render(file_name, text, &[diagnostic]),
@@ -92,6 +104,14 @@ pub(crate) struct Value<'a> {
     value: &'a Spanned<DeValue<'a>>,
 }
 
+fn checked_name(name: &str, span: Span) -> Read<&str> {
+    if (1..=200).contains(&name.len()) && name.trim() == name && !name.contains(char::is_control) {
+        return Ok(name);
+    }
+    let help = "use 1 to 200 characters on one line, with no space at either end";
+    Err(Problem::at(span, "this cannot be a name", help))
+}
+
 fn span_of<T>(spanned: &Spanned<T>) -> Span {
     Span { start: spanned.span().start, end: spanned.span().end }
 }
@@ -125,18 +145,12 @@ impl<'a> Value<'a> {
 
     /// Text that can stand for something in files and messages.
     pub(crate) fn name(self) -> Read<&'a str> {
-        let name = self.text()?;
-        match name.is_empty()
-            || name.len() > 200
-            || name.trim() != name
-            || name.contains(char::is_control)
-        {
-            true => Err(self.error(
-                "this cannot be a name",
-                "use 1 to 200 characters on one line, with no space at either end",
-            )),
-            false => Ok(name),
-        }
+        checked_name(self.text()?, self.span())
+    }
+
+    /// Its key, as such a name.
+    pub(crate) fn key_name(self) -> Read<&'a str> {
+        checked_name(self.key, self.key_span)
     }
 
     pub(crate) fn flag(self) -> Read<bool> {
@@ -210,6 +224,21 @@ impl<'a> Value<'a> {
         self.quantity(Dimension::TIME, DURATIONS)
     }
 
+    pub(crate) fn length(self) -> Read<f64> {
+        self.quantity(Dimension::LENGTH, 0.0..=1e6)
+    }
+
+    /// From 0 to 1, or to 100 %.
+    pub(crate) fn share(self) -> Read<f64> {
+        self.quantity(Dimension::NONE, 0.0..=1.0)
+            .map_err(|it| it.or_help("give 0 to 1, or write it as in \"60 %\""))
+    }
+
+    /// A plain number that is not negative.
+    pub(crate) fn amount(self) -> Read<f64> {
+        self.quantity(Dimension::NONE, 0.0..=1e6)
+    }
+
     pub(crate) fn speed(self) -> Read<f64> {
         self.quantity(Dimension::SPEED, 0.0..=1e4)
     }
@@ -232,6 +261,14 @@ impl<'a> Value<'a> {
         }
     }
 
+    pub(crate) fn points(self, least: usize) -> Read<Vec<Vec2>> {
+        let points: Vec<Vec2> = self.list()?.into_iter().map(Self::point).collect::<Read<_>>()?;
+        match points.len() < least {
+            true => Err(self.expected(&format!("{least} or more points"), "[[0, 0], [50, 20]]")),
+            false => Ok(points),
+        }
+    }
+
     pub(crate) fn list(self) -> Read<Vec<Self>> {
         match self.value.get_ref() {
             DeValue::Array(items) => Ok(items.iter().map(|value| Self { value, ..self }).collect()),
@@ -243,7 +280,13 @@ impl<'a> Value<'a> {
     /// The values of a table with any keys, in the order of the file.
     pub(crate) fn entries(self) -> Read<Vec<Self>> {
         let DeValue::Table(table) = self.value.get_ref() else {
-            return Err(self.expected("a table", &format!("{} = {{ KEY = VALUE }}", self.key)));
+            let is_list = self.value.get_ref().is_array();
+            let example = if is_list {
+                format!("[{}.NAME]", self.key)
+            } else {
+                format!("{} = {{ KEY = VALUE }}", self.key)
+            };
+            return Err(self.expected("a table", &example));
         };
         let mut entries: Vec<Self> = (table.iter())
             .map(|(key, value)| Self { key: key.get_ref(), key_span: span_of(key), value })
@@ -262,6 +305,7 @@ impl<'a> Value<'a> {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Table<'a> {
     pub(crate) whole: Value<'a>,
     entries: Vec<Value<'a>>,
@@ -285,6 +329,24 @@ impl<'a> Table<'a> {
         read: impl FnOnce(Value<'a>) -> Read<T>,
     ) -> Read<Option<T>> {
         self.get(key).map(read).transpose()
+    }
+
+    /// Changes `field` if the key is given.
+    pub(crate) fn set<T>(
+        &self,
+        key: &str,
+        field: &mut T,
+        read: impl FnOnce(Value<'a>) -> Read<T>,
+    ) -> Read<()> {
+        self.optional(key, |value| read(value).map(|new| *field = new)).map(drop)
+    }
+
+    pub(crate) fn set_each<const N: usize>(
+        &self,
+        read: fn(Value<'a>) -> Read<f64>,
+        fields: [(&str, &mut f64); N],
+    ) -> Read<()> {
+        fields.into_iter().try_for_each(|(key, field)| self.set(key, field, read))
     }
 
     /// The items under a key, or none if it is left out.

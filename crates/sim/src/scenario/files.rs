@@ -1,12 +1,15 @@
 //! Where the files that a scenario names come from.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use drillmaster_behavior::{Source, Vocabulary};
-use drillmaster_world::{Drill, Elevation, Map, Recording};
+use drillmaster_behavior::Source;
+use drillmaster_world::{Drill, Elevation, Forces, LocalFrame, Map, Recording, Route, Vec2};
 
 use super::document::{Problem, Read, Value};
+use crate::chance::{fingerprint, mix};
+use crate::words::WORDS;
 
 /// Gives a scenario the files that it names, by their names as written. An error is a message.
 pub trait Files {
@@ -33,6 +36,21 @@ pub trait Files {
         Err(format!("there is no elevation `{name}`"))
     }
 
+    /// A route.
+    fn route(&self, name: &str) -> Result<Route, String> {
+        Err(format!("there is no route `{name}`"))
+    }
+
+    /// An order of battle.
+    fn forces(&self, name: &str) -> Result<Forces, String> {
+        Err(format!("there are no forces `{name}`"))
+    }
+
+    /// A [`fingerprint`] of a file that is not text, by which a saved run tells that it has changed.
+    fn fingerprint(&self, name: &str) -> u64 {
+        fingerprint(name.as_bytes())
+    }
+
     /// What messages call a file.
     fn display_name(&self, name: &str) -> String {
         name.to_owned()
@@ -47,17 +65,91 @@ impl Files for &[(&str, &str)] {
     }
 }
 
+/// Files, with one fingerprint of all that have been read.
+pub(super) struct Fingerprinted<'a> {
+    pub(super) files: &'a dyn Files,
+    pub(super) so_far: Cell<u64>,
+}
+
+impl Fingerprinted<'_> {
+    pub(super) fn add(&self, fingerprint: u64) {
+        self.so_far.set(mix(self.so_far.get()) ^ fingerprint);
+    }
+
+    fn noting<T>(&self, name: &str, read: Result<T, String>) -> Result<T, String> {
+        read.inspect(|_| self.add(self.files.fingerprint(name)))
+    }
+}
+
+impl Files for Fingerprinted<'_> {
+    fn text(&self, name: &str) -> Result<String, String> {
+        self.files.text(name).inspect(|text| self.add(fingerprint(text.as_bytes())))
+    }
+
+    fn recording(&self, name: &str) -> Result<Recording, String> {
+        self.noting(name, self.files.recording(name))
+    }
+
+    fn map(&self, name: &str) -> Result<Map, String> {
+        self.noting(name, self.files.map(name))
+    }
+
+    fn other_map(&self) -> Option<(&str, &Map)> {
+        self.files.other_map().inspect(|(name, _)| self.add(fingerprint(name.as_bytes())))
+    }
+
+    fn elevation(&self, name: &str) -> Result<Elevation, String> {
+        self.noting(name, self.files.elevation(name))
+    }
+
+    fn route(&self, name: &str) -> Result<Route, String> {
+        self.noting(name, self.files.route(name))
+    }
+
+    fn forces(&self, name: &str) -> Result<Forces, String> {
+        self.noting(name, self.files.forces(name))
+    }
+
+    fn display_name(&self, name: &str) -> String {
+        self.files.display_name(name)
+    }
+}
+
 /// Reads and compiles each file once, however many entities use it.
 pub(super) struct Library<'a> {
     files: &'a dyn Files,
-    vocabulary: &'a Vocabulary,
+    /// The terrain's, or else that of the first file with a place on earth.
+    pub(super) frame: Option<LocalFrame>,
     drills: BTreeMap<(String, Option<String>), Arc<Drill>>,
     recordings: BTreeMap<String, Arc<Recording>>,
 }
 
 impl<'a> Library<'a> {
-    pub(super) fn new(files: &'a dyn Files, vocabulary: &'a Vocabulary) -> Self {
-        Self { files, vocabulary, drills: BTreeMap::new(), recordings: BTreeMap::new() }
+    pub(super) fn new(files: &'a dyn Files, frame: Option<LocalFrame>) -> Self {
+        Self { files, frame, drills: BTreeMap::new(), recordings: BTreeMap::new() }
+    }
+
+    /// What messages call a text file, and its text.
+    pub(super) fn text(&self, file: Value<'_>) -> Read<(String, String)> {
+        let name = file.text()?;
+        Ok((
+            self.files.display_name(name),
+            self.files.text(name).map_err(|cause| unreadable(file, cause))?,
+        ))
+    }
+
+    pub(super) fn route(&mut self, file: Value<'_>) -> Read<Vec<Vec2>> {
+        let route = self.files.route(file.text()?).map_err(|cause| unreadable(file, cause))?;
+        self.frame = self.frame.or(route.frame());
+        let Some(frame) = &self.frame else { return Ok(route.points) };
+        let too_far = |cause| file.error(format!("{cause}"), "check the scenario's `origin`");
+        Ok(route.localized(frame).map_err(too_far)?.points)
+    }
+
+    pub(super) fn forces(&mut self, file: Value<'_>) -> Read<Forces> {
+        let forces = self.files.forces(file.text()?).map_err(|cause| unreadable(file, cause))?;
+        self.frame = self.frame.or(forces.frame());
+        Ok(forces)
     }
 
     pub(super) fn drill(&mut self, file: Value<'_>, entry: Option<Value<'_>>) -> Read<Arc<Drill>> {
@@ -66,18 +158,17 @@ impl<'a> Library<'a> {
         if let Some(drill) = self.drills.get(&key) {
             return Ok(drill.clone());
         }
-        let text = self.files.text(name).map_err(|cause| unreadable(file, cause))?;
-        let source = Source::parse(self.files.display_name(name), text);
+        let (shown_name, text) = self.text(file)?;
+        let source = Source::parse(shown_name, text);
         if source.has_errors() {
             return Err(Problem::Elsewhere(source.render(source.diagnostics())));
         }
-        let drill =
-            Drill::compile(source.file(), entry_name, self.vocabulary).map_err(|mut errors| {
-                match entry.filter(|_| errors[0].span == Default::default()) {
-                    Some(entry) => entry.blame(errors.swap_remove(0)),
-                    None => Problem::Elsewhere(source.render(&errors)),
-                }
-            })?;
+        let drill = Drill::compile(source.file(), entry_name, &WORDS.vocabulary).map_err(
+            |mut errors| match entry.filter(|_| errors[0].span == Default::default()) {
+                Some(entry) => entry.blame(errors.swap_remove(0)),
+                None => Problem::Elsewhere(source.render(&errors)),
+            },
+        )?;
         Ok(self.drills.entry(key).or_insert(Arc::new(drill)).clone())
     }
 
@@ -86,7 +177,17 @@ impl<'a> Library<'a> {
         if let Some(recording) = self.recordings.get(name) {
             return Ok(recording.clone());
         }
-        let recording = self.files.recording(name).map_err(|cause| unreadable(file, cause))?;
+        let mut recording = self.files.recording(name).map_err(|cause| unreadable(file, cause))?;
+        self.frame = self.frame.or(recording.frame);
+        if let Some((frame, own)) = self.frame.zip(recording.frame) {
+            if !frame.reaches(own.origin().lat, own.origin().lon) {
+                return Err(file.error(
+                    "this was recorded too far from the scenario's place",
+                    "check the scenario's `origin`",
+                ));
+            }
+            recording = recording.reframed(frame);
+        }
         Ok(self.recordings.entry(name.to_owned()).or_insert(Arc::new(recording)).clone())
     }
 }

@@ -1,23 +1,43 @@
 //! Scenario files: a world's starting state.
 
+mod catalog;
+mod control;
+mod cues;
 mod document;
 mod entities;
 mod files;
+mod forces;
+mod named;
+mod organization;
 mod places;
+mod roster;
+mod script;
+mod staging;
 mod terrain;
 mod types;
+mod weapons;
 
 use std::sync::Arc;
 
-use drillmaster_behavior::{Dimension, Vocabulary};
-use drillmaster_world::{MOST_TICKS, SAME_TIME};
+use drillmaster_behavior::Dimension;
+use drillmaster_world::{EntityId, LocalFrame, MOST_TICKS, SAME_TIME};
 
+use self::catalog::Catalog;
+pub(crate) use self::control::{Assignment, Control};
+pub(crate) use self::cues::{Cue, CueKind, HAZARD_CHANGES, Recipient};
 use self::document::{Document, Read, Table, Value};
-pub(crate) use self::entities::{Assignment, Control, Placement};
+use self::entities::Listing;
+pub(crate) use self::entities::{Placement, Spot};
 pub use self::files::Files;
-use self::files::Library;
-pub(crate) use self::places::Route;
-use self::types::Catalog;
+use self::files::{Fingerprinted, Library};
+use self::named::Named;
+use self::organization::Organization;
+pub(crate) use self::places::{Area, Route, share_along};
+use self::script::Script;
+pub(crate) use self::script::{Effect, Formula};
+pub(crate) use self::types::Posture;
+pub(crate) use self::weapons::Weapon;
+use crate::chance::fingerprint;
 use crate::terrain::Terrain;
 
 /// The version of the format, which a file states as `scenario = 1`.
@@ -27,41 +47,83 @@ const KEYS: &[&str] = &[
     "name",
     "duration",
     "step",
+    "record",
     "perception",
     "collisions",
     "origin",
     "terrain",
+    "types",
+    "weapon",
     "type",
+    "formation",
+    "route",
+    "area",
+    "forces",
+    "side",
+    "unit",
     "entity",
+    "event",
+    "end",
+    "measure",
 ];
 /// Rows in the recording of one run.
-const MOST_SAMPLES: f64 = 2e7;
+const MOST_ROWS: f64 = 1e7;
 
 /// What is wrong with a scenario: the file, the line, the cause and the fix.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct ScenarioError(String);
+pub struct ScenarioError(pub(crate) String);
 
 /// A world's starting state, checked and compiled. Clones share all that is large.
 #[derive(Clone, Debug)]
 pub struct Scenario {
     pub(crate) name: String,
+    /// Of its text and of every file that it names.
+    pub(crate) fingerprint: u64,
     /// The time on the clock at the start.
     pub(crate) start: f64,
-    /// Seconds after which a run ends.
+    /// Seconds after which a run ends, unless it has ended before.
     pub(crate) duration: f64,
     /// Seconds between two states of the world.
     pub(crate) step: f64,
-    pub(crate) vocabulary: Arc<Vocabulary>,
+    /// Steps between two rows of a track.
+    pub(crate) record_period: u64,
+    /// Whether behaviors read the true state, and not what their entities perceive.
+    pub(crate) is_ground_truth: bool,
+    pub(crate) has_collisions: bool,
+    /// Where on earth the positions lie, if that is known.
+    pub(crate) frame: Option<LocalFrame>,
     pub(crate) terrain: Arc<Terrain>,
-    /// By [`EntityId`](drillmaster_world::EntityId).
+    pub(crate) catalog: Arc<Catalog>,
+    pub(crate) routes: Arc<Named<Arc<Route>>>,
+    pub(crate) areas: Arc<Named<Area>>,
+    pub(crate) messages: Arc<Named<()>>,
+    pub(crate) organization: Arc<Organization>,
+    /// By [`EntityId`].
     pub(crate) entities: Vec<Placement>,
+    pub(crate) script: Arc<Script>,
+    /// In order of time.
+    pub(crate) cues: Arc<[Cue]>,
+}
+
+/// The parts of a scenario that later parts refer to, while it is being read.
+struct Reading<'a> {
+    library: Library<'a>,
+    terrain: Terrain,
+    catalog: Catalog,
+    routes: Named<Arc<Route>>,
+    areas: Named<Area>,
+    messages: Named<()>,
+    organization: Organization,
+    entities: Vec<Placement>,
 }
 
 impl Scenario {
     /// Reads the TOML `text`, which messages call `file_name`, and the files that it names.
     pub fn parse(file_name: &str, text: &str, files: &dyn Files) -> Result<Self, ScenarioError> {
-        let read = |document: Document<'_>| Self::read(document.root(), file_name, files);
+        let files = Fingerprinted { files, so_far: fingerprint(text.as_bytes()).into() };
+        files.add(fingerprint(catalog::BUILT_IN.as_bytes()));
+        let read = |document: Document<'_>| Self::read(document.root(), file_name, &files);
         (Document::parse(text).and_then(read))
             .map_err(|problem| ScenarioError(problem.render(file_name, text)))
     }
@@ -86,41 +148,94 @@ impl Scenario {
         ((self.duration - SAME_TIME) / self.step).ceil() as u64
     }
 
-    fn read(root: Value<'_>, file_name: &str, files: &dyn Files) -> Read<Self> {
+    /// The entity with exactly this name.
+    pub fn entity(&self, name: &str) -> Option<EntityId> {
+        self.entities.iter().position(|it| it.name == name).map(|index| EntityId(index as u32))
+    }
+
+    #[inline]
+    pub(crate) fn placement(&self, entity: EntityId) -> &Placement {
+        &self.entities[entity.0 as usize]
+    }
+
+    /// The steps in some seconds; at least one.
+    pub(crate) fn period(&self, seconds: f64) -> u64 {
+        (seconds / self.step).round().max(1.0) as u64
+    }
+
+    fn read(root: Value<'_>, file_name: &str, files: &Fingerprinted<'_>) -> Read<Self> {
         check_version(root)?;
         let table = root.table(KEYS)?;
-        table.optional("perception", |it| it.choice(&[("ground truth", ())]))?;
-        if let Some(value) = table.get("collisions")
-            && value.flag()?
-        {
-            return Err(value.error("entities cannot collide", "write `collisions = false`"));
-        }
-        let vocabulary = Arc::new(crate::vocabulary());
-        let mut catalog = Catalog::built_in();
-        catalog.add(table.entries("type")?)?;
-        let listed = table.list("entity")?;
-        if listed.is_empty() {
+        let mut reading = Reading::begin(&table, files)?;
+        let (listings, roster) = reading.read_entities(table.list("entity")?)?;
+        if reading.entities.is_empty() {
             return Err(root.error("the scenario has no entities", "add an `[[entity]]` table"));
         }
-        let entities = entities::read(&listed, &catalog, &mut Library::new(files, &vocabulary))?;
+        let script = reading.read_script(&table, &roster)?;
         let stem = file_name.rsplit(['/', '\\']).next().unwrap_or(file_name);
         let name = table.optional("name", Value::name)?;
         let duration = table.need("duration", "\"10 min\"")?;
-        let scenario = Self {
+        let perceptions = [("perceived", false), ("ground truth", true)];
+        let mut scenario = Self {
             name: name.unwrap_or(stem.strip_suffix(".toml").unwrap_or(stem)).to_owned(),
+            fingerprint: files.so_far.get(),
             start: 0.0,
             duration: duration.seconds()?,
-            step: read_step(&table, &listed, &entities)?,
-            vocabulary,
-            terrain: Arc::new(terrain::read(&table, files)?),
-            entities,
+            step: read_step(&table, &listings, &reading.entities)?,
+            record_period: 1,
+            is_ground_truth: table
+                .optional("perception", |it| it.choice(&perceptions))?
+                .unwrap_or(false),
+            has_collisions: table.optional("collisions", Value::flag)?.unwrap_or(true),
+            frame: reading.library.frame,
+            terrain: reading.terrain.into(),
+            catalog: reading.catalog.into(),
+            routes: reading.routes.into(),
+            areas: reading.areas.into(),
+            messages: reading.messages.into(),
+            organization: reading.organization.into(),
+            entities: reading.entities,
+            script: script.into(),
+            cues: Arc::default(),
         };
-        let (steps, count) = (scenario.steps() as f64, scenario.entities.len() as f64);
-        if steps > MOST_TICKS as f64 || steps * count > MOST_SAMPLES {
-            let message = format!("{steps} steps of {count} entities are too many to record");
-            return Err(duration.error(message, "shorten the run or lengthen its `step`"));
-        }
+        scenario.record_period =
+            scenario.period(table.optional("record", Value::seconds)?.unwrap_or(0.0));
+        scenario.check_size(duration)?;
+        scenario.cue_replayed_events();
         Ok(scenario)
+    }
+
+    fn check_size(&self, duration: Value<'_>) -> Read<()> {
+        let steps = self.steps() as f64;
+        if steps > MOST_TICKS as f64 {
+            let message = format!("this is more than {MOST_TICKS} steps of {} s", self.step);
+            return Err(duration.error(message, "shorten the run, or lengthen its `step`"));
+        }
+        let rows = steps * self.entities.len() as f64;
+        if rows > MOST_ROWS * self.record_period as f64 {
+            let enough = ((rows / MOST_ROWS).ceil() * self.step).ceil();
+            let help = format!("shorten the run, or record less often: `record = \"{enough} s\"`");
+            return Err(
+                duration.error(format!("the tracks would have more than {MOST_ROWS} rows"), help)
+            );
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Reading<'a> {
+    /// Reads all that comes before the listed entities.
+    fn begin(table: &Table<'_>, files: &'a dyn Files) -> Read<Self> {
+        let terrain = terrain::read(table, files)?;
+        let mut library = Library::new(files, terrain.frame());
+        let catalog = Catalog::read(table, &mut library)?;
+        let forces = table.optional("forces", |it| forces::read(it, &catalog, &mut library))?;
+        let (mut organization, entities) = forces.unwrap_or_default();
+        organization.add(table, &catalog)?;
+        let (routes, areas) =
+            (places::read_routes(table, &mut library)?, places::read_areas(table)?);
+        let messages = Named::new("message");
+        Ok(Self { library, terrain, catalog, routes, areas, messages, organization, entities })
     }
 }
 
@@ -140,19 +255,19 @@ fn check_version(root: Value<'_>) -> Read<()> {
 }
 
 /// The stated step, or else the smallest tick of a behavior, or else of any body.
-fn read_step(table: &Table<'_>, listed: &[Value<'_>], entities: &[Placement]) -> Read<f64> {
-    let decides = |entity: &&Placement| matches!(entity.control, Control::Behavior(_));
+fn read_step(table: &Table<'_>, listings: &[Listing<'_>], entities: &[Placement]) -> Read<f64> {
     let tick = |entity: &Placement| entity.body.tick;
-    let smallest = entities.iter().filter(decides).map(tick).reduce(f64::min);
+    let smallest = entities.iter().filter(|it| it.control.decides()).map(tick).reduce(f64::min);
     let smallest = smallest.unwrap_or(entities.iter().map(tick).fold(f64::INFINITY, f64::min));
     let stated = table.optional("step", |it| it.quantity(Dimension::TIME, 0.001..=3600.0))?;
     let step = stated.unwrap_or(smallest);
-    for (entity, &place) in entities.iter().zip(listed).filter(|(entity, _)| decides(entity)) {
-        let (name, tick) = (&entity.name, entity.body.tick);
-        if ((tick / step).round() * step - tick).abs() > SAME_TIME {
-            return Err(table.get("step").unwrap_or(place).error(
+    for listing in listings {
+        let Placement { name, body, control, .. } = &entities[listing.entity];
+        if control.decides() && ((body.tick / step).round() * step - body.tick).abs() > SAME_TIME {
+            return Err(table.get("step").unwrap_or(listing.table.whole).error(
                 format!(
-                    "`{name}` ticks every {tick} s, which is no whole number of steps of {step} s"
+                    "`{name}` ticks every {} s, which is no whole number of steps of {step} s",
+                    body.tick
                 ),
                 "give the scenario a `step` that divides every tick",
             ));

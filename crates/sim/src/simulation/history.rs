@@ -47,7 +47,19 @@ impl History {
         Motion::along(&self.recent, window, step)
     }
 
-    pub(crate) fn trail(&self) -> Trail<'_> {
-        Trail { points: &self.trail, forgotten: self.forgotten }
+    /// The position one step ago, or the first.
+    pub(crate) fn previous(&self) -> Vec2 {
+        self.recent[self.recent.len().saturating_sub(2)]
+    }
+
+    /// How many points the trail has ever had.
+    pub(crate) fn trail_length(&self) -> usize {
+        self.forgotten + self.trail.len()
+    }
+
+    /// The trail as it was at an earlier [`trail_length`](Self::trail_length).
+    pub(crate) fn trail(&self, length: usize) -> Trail<'_> {
+        let kept = length.saturating_sub(self.forgotten).min(self.trail.len());
+        Trail { points: &self.trail[..kept], forgotten: self.forgotten }
     }
 }

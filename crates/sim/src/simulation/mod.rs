@@ -1,198 +1,244 @@
 //! A scenario in motion.
 
+mod acting;
+mod collisions;
+mod combat;
+mod cooperation;
+mod grid;
 mod history;
+mod movement;
 mod navigation;
+mod observing;
+mod perception;
+mod playback;
 mod recorder;
+mod saving;
+mod start;
+mod state;
+mod umpire;
+mod witness;
 
 use std::sync::Arc;
 
+use drillmaster_behavior::{ActionId, Call, ObservationId, Status};
 use drillmaster_world::{
-    AT_REST, Agent, Command, Dynamics, EntityId, EntityState, Motion, Orders, Recording, Track,
-    Trail, Vec2, World, WorldError,
+    Agent, Command, EntityId, EntityState, Motion, Trail, Vec2, World, WorldError,
 };
 
-use self::history::{History, Retention};
-use self::navigation::{Driver, Progress};
+use self::collisions::{Collider, Stride};
+use self::history::Retention;
+use self::perception::Surroundings;
 use self::recorder::Recorder;
+pub use self::saving::RestoreError;
+use self::start::Traits;
+use self::state::{Contact, Entity, State};
+pub use self::umpire::{Conclusion, SideLosses};
+use self::witness::Witness;
 use crate::Scenario;
-use crate::scenario::{Assignment, Control, Placement};
+use crate::scenario::{Control, Posture};
+use crate::words::{Stimulus, WORDS};
 
-/// The built-in world. Each step ticks the scenario's behaviors and then moves every body.
+/// The built-in world. A clone goes on exactly as the original does.
 #[derive(Clone, Debug)]
 pub struct Simulation {
     scenario: Arc<Scenario>,
-    seed: u64,
-    steps: u64,
-    entities: Vec<Entity>,
-    agents: Vec<Agent>,
+    /// By entity.
+    traits: Arc<[Traits]>,
     retention: Retention,
-    recorder: Option<Recorder>,
-}
 
-#[derive(Clone, Debug)]
-struct Entity {
-    state: EntityState,
-    dynamics: Dynamics,
-    /// Steps over which it measures velocities.
-    window: usize,
-    orders: Orders,
-    history: History,
-    progress: Progress,
+    // What is saved.
+    state: State,
+    /// In order of entity.
+    agents: Vec<Agent>,
+    recorder: Option<Recorder>,
+
+    // What is worked out anew in each step.
+    surroundings: Surroundings,
+    collider: Collider,
+    strides: Vec<Stride>,
+    are_ranks_stale: bool,
+    /// What those driven from outside knew and had felt before they looked around in this step.
+    before_looking: Vec<(EntityId, Vec<Contact>, [f64; Stimulus::COUNT])>,
 }
 
 impl Simulation {
     /// The world at the start of a scenario.
     pub fn new(scenario: Arc<Scenario>, seed: u64) -> Self {
-        let window = |placement: &Placement| placement.body.window_steps(scenario.step);
-        let steps = scenario.entities.iter().map(window).max().unwrap_or(1);
-        let retention = Retention { steps, trails: true };
-        let (mut entities, mut agents) = (Vec::new(), Vec::new());
-        for (index, placement) in (0..).zip(&scenario.entities) {
-            let mut state = placement.start;
-            match &placement.control {
-                Control::Behavior(it) => agents.push(agent(it, EntityId(index), placement)),
-                Control::Replay { recording, track } => {
-                    let track = &recording.tracks[*track];
-                    state.position = track.position_at(scenario.start - scenario.step);
-                    state = replayed(track, &state, scenario.start, scenario.step);
-                }
-                _ => {}
-            }
-            let mut history = History::default();
-            history.push(state.position, retention);
-            entities.push(Entity {
-                state,
-                dynamics: Dynamics::new(&placement.body, scenario.step),
-                window: window(placement),
-                orders: Orders::coasting(&state),
-                history,
-                progress: Progress::default(),
-            });
-        }
-        Self { scenario, seed, steps: 0, entities, agents, retention, recorder: None }
+        Self::unstarted(scenario, seed).started()
     }
 
-    /// The same, keeping a [`recording`](Self::recording) as it runs.
+    /// The same, keeping a [`recording`](Self::recording) as it runs. That changes nothing else.
     pub fn recorded(scenario: Arc<Scenario>, seed: u64) -> Self {
-        let mut simulation =
-            Self { recorder: Some(Recorder::default()), ..Self::new(scenario, seed) };
-        simulation.sample();
-        simulation
+        let recorder = Some(Recorder::new(scenario.entities.len()));
+        Self { recorder, ..Self::unstarted(scenario, seed) }.started()
     }
 
-    /// Whether the scenario is over.
+    fn unstarted(scenario: Arc<Scenario>, seed: u64) -> Self {
+        let traits: Arc<[Traits]> =
+            scenario.entities.iter().map(|it| Traits::new(&scenario, it)).collect();
+        let retention = start::retention(&scenario, &traits);
+        Self {
+            traits,
+            retention,
+            state: start::state(&scenario, seed, retention),
+            agents: start::agents(&scenario),
+            scenario,
+            recorder: None,
+            surroundings: Surroundings::default(),
+            collider: Collider::default(),
+            strides: Vec::new(),
+            are_ranks_stale: false,
+            before_looking: Vec::new(),
+        }
+    }
+
+    fn started(mut self) -> Self {
+        self.are_ranks_stale = true;
+        self.muster();
+        self.conclude_step();
+        self
+    }
+
+    /// The seed of all its chance.
+    pub fn seed(&self) -> u64 {
+        self.state.seed
+    }
+
+    /// Whether an end condition has held, or the scenario's time has run out.
     pub fn has_ended(&self) -> bool {
-        self.steps >= self.scenario.steps()
+        self.state.end.is_some() || self.state.steps >= self.scenario.steps()
     }
 
-    /// Steps until the scenario is over.
+    /// Steps until the scenario has ended.
     pub fn run(&mut self) {
         while !self.has_ended() {
             self.advance();
         }
     }
 
-    /// The run so far; empty unless the world was made by [`recorded`](Self::recorded).
-    pub fn recording(&self) -> Recording {
-        let recording = |recorder: &Recorder| recorder.recording(&self.scenario, self.seed);
-        self.recorder.as_ref().map(recording).unwrap_or_default()
-    }
-
-    /// Lets one step of time pass.
+    /// Lets one step of time pass. All entities decide and fire from the state at its start, and
+    /// what they do shows at its end.
     pub fn advance(&mut self) {
         self.decide();
-        let (now, step) = (self.time(), self.scenario.step);
-        self.steps += 1;
-        let next = self.time();
-        for (entity, placement) in self.entities.iter_mut().zip(&self.scenario.entities) {
-            if let Control::Route { route, speed } = &placement.control {
-                let driver = Driver { state: entity.state, body: &placement.body, interval: step };
-                let command = driver.along(route, &mut entity.progress, *speed, now);
-                let end = route.waypoints[route.waypoints.len() - 1].at;
-                entity
-                    .orders
-                    .issue(command.unwrap_or(driver.settle(end, *speed)), &entity.dynamics);
-            }
-            entity.state = match &placement.control {
-                Control::Replay { recording, track } => {
-                    replayed(&recording.tracks[*track], &entity.state, next, step)
-                }
-                _ => entity.dynamics.advance(&entity.state, entity.orders.next_command()),
-            };
+        self.steer_scripted();
+        self.use_weapons();
+        self.state.steps += 1;
+        self.move_bodies();
+        self.surroundings.is_current = false;
+        self.move_objects();
+        for entity in &mut self.state.entities {
             entity.history.push(entity.state.position, self.retention);
         }
-        self.sample();
+        self.recover();
+        self.grant_requests();
+        self.land_rounds();
+        self.conclude_step();
     }
 
+    fn conclude_step(&mut self) {
+        self.play_cues();
+        self.run_events();
+        self.muster();
+        self.perceive();
+        self.judge();
+        let (time, is_due) =
+            (self.time(), self.state.steps.is_multiple_of(self.scenario.record_period));
+        if let Some(recorder) = self.recorder.as_mut().filter(|_| is_due) {
+            recorder.sample(time, &self.state.entities);
+        }
+    }
+
+    /// Ticks the behaviors whose time it is, and halts those of the destroyed.
     fn decide(&mut self) {
-        let scenario = self.scenario.clone();
+        let (scenario, now) = (self.scenario.clone(), self.time());
         let (mut agents, mut recorder) = (std::mem::take(&mut self.agents), self.recorder.take());
+        let mut findings = Vec::new();
         for agent in &mut agents {
-            let period = (agent.body.tick / scenario.step).round().max(1.0) as u64;
-            if let Control::Behavior(it) = &scenario.entities[agent.entity.0 as usize].control
-                && self.steps.is_multiple_of(period)
-            {
-                let log = recorder.as_mut().map(|recorder| &mut recorder.activities);
-                agent.tick(it.drill.behavior(), self, log);
+            let id = agent.entity;
+            let is_due = self.state.steps.is_multiple_of(self.traits[id.0 as usize].tick_period);
+            let Control::Behavior(assignment) = &scenario.placement(id).control else { continue };
+            if !is_due {
+                continue;
+            }
+            let (behavior, is_active) = (assignment.drill.behavior(), self.entity(id).is_active());
+            match &mut recorder {
+                None if is_active => _ = agent.tick(behavior, self, None),
+                None => agent.halt(behavior, self, None),
+                Some(recorder) => {
+                    recorder.close_spells(id, now - agent.body.tick);
+                    findings.clear();
+                    let (state, host) = agent.parts(self);
+                    let witness = &mut Witness {
+                        host,
+                        scenario: &scenario,
+                        behavior: behavior.name(),
+                        recorder,
+                        findings: &mut findings,
+                    };
+                    if is_active {
+                        behavior.tick(state, witness);
+                    } else {
+                        behavior.halt(state, witness);
+                    }
+                }
             }
         }
         (self.agents, self.recorder) = (agents, recorder);
     }
 
-    fn sample(&mut self) {
-        let time = self.time();
-        if let Some(recorder) = &mut self.recorder {
-            recorder.sample(time, self.entities.iter().map(|entity| entity.state));
-        }
-    }
-
+    #[inline]
     fn entity(&self, id: EntityId) -> &Entity {
-        &self.entities[id.0 as usize]
+        &self.state.entities[id.0 as usize]
     }
-}
 
-fn agent(assignment: &Assignment, id: EntityId, placement: &Placement) -> Agent {
-    let mut agent = Agent::new(&assignment.drill, id, &placement.name, assignment.target);
-    agent.body = placement.body;
-    for &(parameter, value) in &assignment.arguments {
-        assignment.drill.behavior().set_parameter(&mut agent.state, parameter, value);
+    #[inline]
+    fn entity_mut(&mut self, id: EntityId) -> &mut Entity {
+        &mut self.state.entities[id.0 as usize]
     }
-    agent
-}
 
-/// The state of a track at `time`, one step after the state `before`.
-fn replayed(track: &Track, before: &EntityState, time: f64, step: f64) -> EntityState {
-    let position = track.position_at(time);
-    let speed = position.distance(before.position) / step;
-    let traveling = (position - before.position).direction().filter(|_| speed >= AT_REST);
-    let heading = track.heading_at(time).or(traveling).unwrap_or(before.heading);
-    EntityState { position, heading, speed }
+    fn posture(&self, id: EntityId) -> Posture {
+        self.scenario.placement(id).entity_type.posture(self.entity(id).stance)
+    }
 }
 
 impl World for Simulation {
+    #[inline]
     fn time(&self) -> f64 {
-        self.scenario.start + self.steps as f64 * self.scenario.step
+        self.scenario.start + self.state.steps as f64 * self.scenario.step
     }
 
+    #[inline]
     fn state(&self, entity: EntityId) -> EntityState {
         self.entity(entity).state
     }
 
+    /// One who is out of sight is taken to be at rest where last perceived.
+    #[inline]
     fn motion(&self, observer: EntityId, entity: EntityId) -> Option<Motion> {
-        Some(self.entity(entity).history.motion(self.entity(observer).window, self.scenario.step))
+        let (belief, window) =
+            (self.belief(observer, entity)?, self.traits[observer.0 as usize].window);
+        Some(match belief.memory {
+            Some(_) => Motion { position: belief.position, velocity: Vec2::ZERO },
+            None => self.entity(entity).history.motion(window, self.scenario.step),
+        })
     }
 
-    fn position(&self, _observer: EntityId, entity: EntityId) -> Option<Vec2> {
-        Some(self.entity(entity).state.position)
+    #[inline]
+    fn position(&self, observer: EntityId, entity: EntityId) -> Option<Vec2> {
+        self.belief(observer, entity).map(|belief| belief.position)
     }
 
-    fn trail(&self, _observer: EntityId, entity: EntityId) -> Trail<'_> {
-        self.entity(entity).history.trail()
+    fn trail(&self, observer: EntityId, entity: EntityId) -> Trail<'_> {
+        let length = self
+            .belief(observer, entity)
+            .map_or(0, |it| it.memory.map_or(usize::MAX, |it| it.trail_length));
+        self.entity(entity).history.trail(length)
     }
 
+    #[inline]
     fn command(&mut self, entity: EntityId, command: Command) {
-        let entity = &mut self.entities[entity.0 as usize];
-        entity.orders.issue(command, &entity.dynamics);
+        let index = entity.0 as usize;
+        self.state.entities[index].orders.issue(command, &self.traits[index].dynamics);
     }
 
     fn step(&mut self) -> Result<(), WorldError> {
@@ -200,10 +246,36 @@ impl World for Simulation {
         Ok(())
     }
 
-    fn restart(&mut self, entity: EntityId, past: &[EntityState]) -> Result<(), WorldError> {
-        let entity = &mut self.entities[entity.0 as usize];
-        entity.history.rewrite(past.iter().rev().map(|state| state.position));
-        entity.state = past[past.len() - 1];
+    fn restart(&mut self, id: EntityId, past: &[EntityState]) -> Result<(), WorldError> {
+        let Some(last) = past.len().checked_sub(1) else { return Ok(()) };
+        let period = self.traits[id.0 as usize].tick_period as usize;
+        let entity = self.entity_mut(id);
+        // The past is one tick apart, and the history one step.
+        entity.history.rewrite((0..=last * period).map(|steps| {
+            let (later, within) = (last - steps / period, steps % period);
+            past[later]
+                .position
+                .lerp(past[later.saturating_sub(1)].position, within as f64 / period as f64)
+        }));
+        if entity.aim == entity.state.heading {
+            entity.aim = past[last].heading;
+        }
+        entity.state = past[last];
+        self.look_again(id);
         Ok(())
+    }
+
+    fn observe(&mut self, entity: EntityId, id: ObservationId, arguments: &[f64]) -> f64 {
+        WORDS.observation(id).and_then(|it| self.measure(entity, it, arguments)).unwrap_or(f64::NAN)
+    }
+
+    fn act(&mut self, entity: EntityId, id: ActionId, arguments: &[f64], call: Call<'_>) -> Status {
+        WORDS
+            .action(id)
+            .map_or(Status::Failure, |action| self.take(entity, action, arguments, call))
+    }
+
+    fn halt(&mut self, entity: EntityId, id: ActionId) {
+        WORDS.action(id).into_iter().for_each(|action| self.abandon(entity, action));
     }
 }

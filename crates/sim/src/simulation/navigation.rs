@@ -4,6 +4,7 @@ use drillmaster_world::{Body, Command, EntityState, SAME_TIME, Vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::scenario::Route;
+use crate::terrain::Navigator;
 
 /// Meters from a point at which a walker has reached it.
 const REACHED: f64 = 0.25;
@@ -24,6 +25,10 @@ pub(crate) struct Driver<'a> {
     pub(crate) body: &'a Body,
     /// Seconds until its next command.
     pub(crate) interval: f64,
+    /// Meters within which it cannot approach whoever it last ran into.
+    pub(crate) kept_off: f64,
+    /// Unless the ground is open.
+    pub(crate) navigator: Option<&'a Navigator>,
 }
 
 impl Driver<'_> {
@@ -33,7 +38,8 @@ impl Driver<'_> {
             true => radius / 4.0,
             false => radius.max(self.state.speed * self.interval),
         };
-        self.state.position.distance(point) <= reach.max(REACHED)
+        let point = self.navigator.and_then(|it| it.destination(point)).unwrap_or(point);
+        self.state.position.distance(point) <= reach.max(REACHED + 2.0 * self.kept_off)
     }
 
     pub(crate) fn steer(&self, point: Vec2, speed: f64, stops: bool) -> Command {
@@ -43,7 +49,8 @@ impl Driver<'_> {
         if offset.length_squared() < 1.8 * self.body.turn_radius * heading.cross(offset).abs() {
             return Command::Go { direction: heading, speed };
         }
-        match offset.direction() {
+        // Only a `GoTo` finds its way around things.
+        match offset.direction().filter(|_| self.navigator.is_none()) {
             Some(direction) if !stops && offset.length() > speed * self.interval => {
                 Command::Go { direction, speed }
             }

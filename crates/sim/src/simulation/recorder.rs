@@ -1,57 +1,239 @@
 //! Keeping a recording of a run.
 
-use drillmaster_world::{Activity, EntityState, Event, Recording, Track};
+use drillmaster_world::{EntityId, EntityState, Event, Recording, Stance, Track, Vec2, World};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
+use super::Simulation;
+use super::state::Entity;
+use super::witness::Spell;
 use crate::Scenario;
+use crate::scenario::Placement;
 
-#[derive(Clone, Debug, Default)]
+/// What events call the scenario itself.
+const SCENARIO: &str = "scenario";
+/// Events in the recording of one run. Later ones are counted and left out.
+const MOST_EVENTS: usize = 1_000_000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Recorder {
-    times: Vec<f64>,
-    /// All entities at the first time, then all at the second, and so on.
-    states: Vec<EntityState>,
-    pub(super) activities: Vec<Activity>,
+    /// By entity.
+    samples: Vec<Vec<Sample>>,
+    entries: Vec<Entry>,
+    /// How many places in the order of events have been given out.
+    serial: u64,
+    left_out: u64,
+    /// By entity, the actions that are running or may yet be taken up again.
+    pub(super) spells: Vec<Vec<Spell>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Sample {
+    time: f64,
+    state: EntityState,
+    aim: Vec2,
+    health: f64,
+    stance: Stance,
+}
+
+/// An event. Its details are JSON text, which is small and easy to save.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Entry {
+    moment: Moment,
+    entity: Option<EntityId>,
+    event: Box<str>,
+    name: Box<str>,
+    details: Box<str>,
+}
+
+/// A time, and a place among the events of that time.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Moment {
+    pub(super) time: f64,
+    serial: u64,
+}
+
+/// The further fields of an event.
+#[derive(Default)]
+pub(super) struct Details(Map<String, Value>);
+
+impl Details {
+    pub(super) fn put(&mut self, key: &str, value: impl Into<Value>) -> &mut Self {
+        self.0.insert(key.to_owned(), value.into());
+        self
+    }
+
+    pub(super) fn entity(
+        &mut self,
+        key: &str,
+        id: Option<EntityId>,
+        scenario: &Scenario,
+    ) -> &mut Self {
+        match id {
+            Some(id) => self.put(key, &*scenario.placement(id).name),
+            None => self,
+        }
+    }
+
+    /// To the centimeter.
+    pub(super) fn point(&mut self, key: &str, point: Vec2) -> &mut Self {
+        self.put(key, [point.x, point.y].map(|meters| (meters * 100.0).round() / 100.0).as_slice())
+    }
 }
 
 impl Recorder {
-    pub(super) fn sample(&mut self, time: f64, states: impl Iterator<Item = EntityState>) {
-        self.times.push(tidy(time));
-        self.states.extend(states);
+    pub(super) fn new(entities: usize) -> Self {
+        let (samples, spells) = (vec![Vec::new(); entities], vec![Vec::new(); entities]);
+        Self { samples, entries: Vec::new(), serial: 0, left_out: 0, spells }
     }
 
-    pub(super) fn recording(&self, scenario: &Scenario, seed: u64) -> Recording {
-        let count = scenario.entities.len();
-        let tracks = scenario.entities.iter().enumerate().map(|(index, placement)| {
-            let states = || self.states.iter().skip(index).step_by(count);
-            Track {
-                name: placement.name.clone(),
-                times: self.times.clone(),
-                positions: states().map(|state| state.position).collect(),
-                headings: states().map(|state| state.heading.heading()).collect(),
-                speeds: states().map(|state| state.speed).collect(),
-                entity_type: Some(placement.entity_type.name.clone()),
-                ..Track::default()
+    pub(super) fn moment(&mut self, time: f64) -> Moment {
+        self.serial += 1;
+        Moment { time: tidy(time), serial: self.serial }
+    }
+
+    pub(super) fn add(
+        &mut self,
+        moment: Moment,
+        entity: Option<EntityId>,
+        event: &str,
+        name: &str,
+        details: impl FnOnce(&mut Details),
+    ) {
+        if self.entries.len() == MOST_EVENTS {
+            self.left_out += 1;
+            return;
+        }
+        let mut written = Details::default();
+        details(&mut written);
+        let details = Value::Object(written.0).to_string().into();
+        self.entries.push(Entry {
+            moment,
+            entity,
+            event: event.into(),
+            name: name.into(),
+            details,
+        });
+    }
+
+    /// Adds a row for each entity that is present and has none for this time.
+    pub(super) fn sample(&mut self, time: f64, entities: &[Entity]) {
+        let time = tidy(time);
+        for (samples, entity) in self.samples.iter_mut().zip(entities) {
+            if entity.is_present && samples.last().is_none_or(|last| last.time < time) {
+                let Entity { state, aim, health, stance, .. } = *entity;
+                samples.push(Sample { time, state, aim, health, stance });
             }
+        }
+    }
+
+    fn into_recording(mut self, scenario: &Scenario, seed: u64) -> Recording {
+        for id in (0..self.spells.len() as u32).map(EntityId) {
+            self.close_spells(id, f64::INFINITY);
+        }
+        let order =
+            |a: &Moment, b: &Moment| a.time.total_cmp(&b.time).then(a.serial.cmp(&b.serial));
+        self.entries.sort_by(|a, b| order(&a.moment, &b.moment));
+        let events = self.entries.into_iter().map(|entry| Event {
+            time: entry.moment.time,
+            entity: entry.entity.map_or(SCENARIO, |id| &scenario.placement(id).name).to_owned(),
+            event: entry.event.into(),
+            name: entry.name.into(),
+            details: serde_json::from_str(&entry.details).unwrap_or_default(),
         });
-        let events = self.activities.iter().map(|activity| Event {
-            time: tidy(activity.time),
-            entity: scenario.entities[activity.entity.0 as usize].name.clone(),
-            event: activity.change.name().to_owned(),
-            name: scenario.vocabulary.action_word(activity.action).name.to_string(),
-            ..Event::default()
-        });
+        let mut metadata = vec![
+            ("scenario".to_owned(), scenario.name.clone()),
+            ("seed".to_owned(), seed.to_string()),
+        ];
+        metadata.extend(
+            (self.left_out > 0).then(|| ("events left out".to_owned(), self.left_out.to_string())),
+        );
+        // Where nothing can tell these columns apart from the usual, they would only be noise.
+        let is_tactical = scenario.entities.iter().any(|it| it.entity_type.weapon.is_some())
+            || self.samples.iter().flatten().any(|it| {
+                it.health < 1.0 || it.stance != Stance::Standing || it.aim != it.state.heading
+            });
+        let tracks = self.samples.into_iter().zip(&scenario.entities).filter(|it| !it.0.is_empty());
         Recording {
-            metadata: vec![
-                ("scenario".to_owned(), scenario.name.clone()),
-                ("seed".to_owned(), seed.to_string()),
-            ],
-            tracks: tracks.collect(),
+            metadata,
+            tracks: tracks
+                .map(|(samples, placement)| track(&samples, placement, scenario, is_tactical))
+                .collect(),
             events: events.collect(),
+            frame: scenario.frame,
             ..Recording::default()
         }
+    }
+}
+
+fn track(
+    samples: &[Sample],
+    placement: &Placement,
+    scenario: &Scenario,
+    is_tactical: bool,
+) -> Track {
+    let column = |is_wanted: bool, value: &dyn Fn(&Sample) -> f64| match is_wanted {
+        true => samples.iter().map(value).collect(),
+        false => Vec::new(),
+    };
+    let has_stances = is_tactical && placement.entity_type.stances.is_some();
+    Track {
+        name: placement.name.clone(),
+        times: column(true, &|it| it.time),
+        positions: samples.iter().map(|it| it.state.position).collect(),
+        heights: column(scenario.terrain.relief_extent().is_some(), &|it| {
+            scenario.terrain.height(it.state.position)
+        }),
+        headings: column(true, &|it| it.state.heading.heading()),
+        speeds: column(true, &|it| it.state.speed),
+        stances: samples.iter().filter(|_| has_stances).map(|it| Some(it.stance)).collect(),
+        aims: column(is_tactical, &|it| it.aim.heading()),
+        damages: column(is_tactical, &|it| 1.0 - it.health),
+        side: placement.side.map(|side| scenario.organization.sides.name(side).to_owned()),
+        entity_type: Some(placement.entity_type.name.clone()),
+        columns: Vec::new(),
     }
 }
 
 /// So that three steps of 0.1 s are written as 0.3 s.
 fn tidy(time: f64) -> f64 {
     if time.abs() < 1e6 { (time * 1e9).round() / 1e9 } else { time }
+}
+
+impl Simulation {
+    /// The run so far; empty unless the world was made by [`recorded`](Self::recorded).
+    pub fn recording(&self) -> Recording {
+        let Some(mut recorder) = self.recorder.clone() else { return Recording::default() };
+        recorder.sample(self.time(), &self.state.entities);
+        recorder.into_recording(&self.scenario, self.state.seed)
+    }
+
+    /// Seconds since the start.
+    pub fn elapsed(&self) -> f64 {
+        tidy(self.state.steps as f64 * self.scenario.step)
+    }
+
+    /// Notes a situation, of an entity or of the scenario itself, if the run is being recorded.
+    pub(super) fn log(
+        &mut self,
+        entity: Option<EntityId>,
+        name: &str,
+        details: impl FnOnce(&Scenario, &mut Details),
+    ) {
+        self.log_at(self.time(), entity, "situation", name, details);
+    }
+
+    pub(super) fn log_at(
+        &mut self,
+        time: f64,
+        entity: Option<EntityId>,
+        event: &str,
+        name: &str,
+        details: impl FnOnce(&Scenario, &mut Details),
+    ) {
+        if let Some(recorder) = &mut self.recorder {
+            let moment = recorder.moment(time);
+            recorder.add(moment, entity, event, name, |written| details(&self.scenario, written));
+        }
+    }
 }

@@ -1,0 +1,411 @@
+//! What each entity sees, hears and remembers.
+
+use drillmaster_world::{EntityId, SAME_TIME, Vec2, World};
+
+use super::Simulation;
+use super::grid::Grid;
+use super::state::Contact;
+use crate::scenario::Control;
+use crate::words::{Relation, Stimulus};
+
+/// Of an entity's height, where its eyes and weapon are.
+const EYE_LEVEL: f64 = 0.9;
+/// Seconds for which a shot can be heard, unless some entity listens less often.
+const SHOT_RINGS: f64 = 1.0;
+
+/// What is rebuilt at each step, so that a look touches little memory.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Surroundings {
+    grid: Grid,
+    signs: Vec<Sign>,
+    /// The greatest of the signs' noises.
+    loudest: f64,
+    /// Whether these show the present positions.
+    pub(super) is_current: bool,
+    candidates: Vec<(u64, u32)>,
+    noticed: Vec<Contact>,
+}
+
+/// How an entity shows to others.
+#[derive(Clone, Copy, Debug)]
+struct Sign {
+    position: Vec2,
+    height: f64,
+    visibility: f64,
+    /// Meters within which it is heard.
+    noise: f64,
+    side: Option<u16>,
+    unit: Option<u32>,
+    is_alive: bool,
+    is_firing: bool,
+}
+
+/// Where an observer takes another to be.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Belief {
+    pub(super) position: Vec2,
+    pub(super) is_alive: bool,
+    /// The contact that it is remembered by; none if its present state is known.
+    pub(super) memory: Option<Contact>,
+}
+
+impl Simulation {
+    /// Members of a unit know each other's present state.
+    #[inline]
+    pub(super) fn belief(&self, observer: EntityId, id: EntityId) -> Option<Belief> {
+        let unit = |id| self.scenario.placement(id).unit;
+        if !(self.scenario.is_ground_truth
+            || observer == id
+            || unit(observer).is_some() && unit(observer) == unit(id))
+        {
+            let contacts = &self.entity(observer).contacts;
+            let contact = contacts[contacts.binary_search_by_key(&id, |it| it.entity).ok()?];
+            if !contact.is_in_sight {
+                return Some(Belief {
+                    position: contact.position,
+                    is_alive: contact.is_alive,
+                    memory: Some(contact),
+                });
+            }
+        }
+        let entity = self.entity(id);
+        entity.is_present.then(|| Belief {
+            position: entity.state.position,
+            is_alive: entity.is_alive(),
+            memory: None,
+        })
+    }
+
+    /// Visits those that an observer takes to be alive and so related to it, in order of entity.
+    pub(super) fn each_known(
+        &self,
+        observer: EntityId,
+        relation: Relation,
+        mut visit: impl FnMut(EntityId, Vec2),
+    ) {
+        let consider = |id: EntityId| {
+            if id != observer
+                && self.is_related(observer, id, relation)
+                && let Some(belief) = self.belief(observer, id).filter(|belief| belief.is_alive)
+            {
+                visit(id, belief.position);
+            }
+        };
+        match self.scenario.is_ground_truth {
+            true => (0..self.state.entities.len() as u32).map(EntityId).for_each(consider),
+            false => self.entity(observer).contacts.iter().map(|it| it.entity).for_each(consider),
+        }
+    }
+
+    pub(super) fn is_related(&self, observer: EntityId, id: EntityId, relation: Relation) -> bool {
+        let (own, other) = (self.scenario.placement(observer), self.scenario.placement(id));
+        let actual = match () {
+            () if other.entity_type.object.is_some() => Relation::Object,
+            () if own.side.is_some() && own.side == other.side => Relation::Friend,
+            () if self.scenario.organization.are_enemies(own.side, other.side) => Relation::Enemy,
+            () => Relation::Neutral,
+        };
+        match relation {
+            Relation::Unescorted => actual == Relation::Neutral && self.entity(id).keeper.is_none(),
+            _ => actual == relation,
+        }
+    }
+
+    /// Whether one entity has another in range, in its field of view and in a clear line, now.
+    pub(super) fn sees(&self, observer: EntityId, id: EntityId) -> bool {
+        let (there, posture) = (self.entity(id).state.position, self.posture(id));
+        self.entity(id).is_present
+            && self.view(observer).covers(there, posture.visibility)
+            && self.has_line(observer, there, posture.height)
+    }
+
+    /// Whether the line from an entity's eyes to the eye level of something `height` tall is clear.
+    pub(super) fn has_line(&self, observer: EntityId, point: Vec2, height: f64) -> bool {
+        let (here, eyes) = (self.entity(observer).state.position, self.posture(observer).height);
+        self.scenario.terrain.line_of_sight(here, EYE_LEVEL * eyes, point, EYE_LEVEL * height)
+    }
+
+    fn view(&self, observer: EntityId) -> View {
+        let entity = self.entity(observer);
+        View {
+            from: entity.state.position,
+            aim: entity.aim,
+            range: self.scenario.placement(observer).entity_type.sensor.range,
+            cosine: self.traits[observer.0 as usize].view_cosine,
+        }
+    }
+
+    /// An entity as it is now, for someone who does not go on seeing it.
+    pub(super) fn sighting(&self, id: EntityId) -> Contact {
+        let entity = self.entity(id);
+        Contact {
+            entity: id,
+            is_in_sight: false,
+            is_alive: entity.is_alive(),
+            position: entity.state.position,
+            time: self.time(),
+            trail_length: entity.history.trail_length(),
+        }
+    }
+
+    /// Tells an observer of an entity, unless it knows better.
+    pub(super) fn inform(&mut self, observer: EntityId, news: Contact) {
+        if self.scenario.is_ground_truth
+            || observer == news.entity
+            || !self.scenario.placement(observer).control.decides()
+        {
+            return;
+        }
+        let contacts = &mut self.entity_mut(observer).contacts;
+        match contacts.binary_search_by_key(&news.entity, |it| it.entity) {
+            Ok(place) if contacts[place].is_in_sight || contacts[place].time > news.time => {}
+            Ok(place) => contacts[place] = news,
+            Err(place) => contacts.insert(place, news),
+        }
+    }
+
+    /// The entities that are present within a radius, in order of entity, with their distances.
+    pub(super) fn near(&mut self, point: Vec2, radius: f64) -> Vec<(EntityId, f64)> {
+        self.survey_surroundings();
+        let mut found = Vec::new();
+        self.surroundings
+            .grid
+            .within(point, radius, |index, squared| found.push((EntityId(index), squared.sqrt())));
+        found.sort_unstable_by_key(|it| it.0);
+        found
+    }
+
+    fn survey_surroundings(&mut self) {
+        if self.surroundings.is_current {
+            return;
+        }
+        let (now, scenario) = (self.time(), &*self.scenario);
+        let Surroundings { grid, signs, loudest, is_current, .. } = &mut self.surroundings;
+        let sensors = || scenario.catalog.types.iter().map(|(_, kind)| kind.sensor);
+        let rings =
+            sensors().map(|sensor| sensor.interval).fold(SHOT_RINGS.max(scenario.step), f64::max);
+        let mut ranges = 0.0;
+        signs.clear();
+        signs.extend(self.state.entities.iter().zip(&scenario.entities).map(
+            |(entity, placement)| {
+                let (kind, posture) =
+                    (&placement.entity_type, placement.entity_type.posture(entity.stance));
+                let is_firing = now - entity.felt[Stimulus::OwnShot as usize] < rings - SAME_TIME;
+                let effort = if entity.state.speed > 0.0 {
+                    (entity.state.speed / placement.body.speed).min(2.0)
+                } else {
+                    0.0
+                };
+                let shots =
+                    kind.weapon.as_ref().filter(|_| is_firing).map_or(0.0, |weapon| weapon.noise);
+                ranges += kind.sensor.range;
+                Sign {
+                    position: entity.state.position,
+                    height: posture.height,
+                    visibility: posture.visibility,
+                    noise: shots.max(kind.noise * effort),
+                    side: placement.side.map(|side| side as u16),
+                    unit: placement.unit.map(|unit| unit as u32),
+                    is_alive: entity.is_alive(),
+                    is_firing,
+                }
+            },
+        ));
+        *loudest = signs.iter().map(|sign| sign.noise).fold(0.0, f64::max);
+        let present = (0..).zip(&self.state.entities).filter(|(_, entity)| entity.is_present);
+        grid.rebuild(
+            0.5 * ranges / signs.len() as f64,
+            present.map(|(index, it)| (index, it.state.position)),
+        );
+        *is_current = true;
+    }
+
+    /// Lets those look and listen whose time it is.
+    pub(super) fn perceive(&mut self) {
+        self.surroundings.is_current = false;
+        self.before_looking.clear();
+        for id in (0..self.state.entities.len() as u32).map(EntityId) {
+            let (traits, steps) = (&self.traits[id.0 as usize], self.state.steps);
+            let control = &self.scenario.placement(id).control;
+            if (steps == 0 || steps % traits.look_period == traits.first_look)
+                && control.decides()
+                && self.entity(id).is_active()
+            {
+                if matches!(control, Control::Outside) {
+                    self.before_looking.push((
+                        id,
+                        self.entity(id).contacts.clone(),
+                        self.entity(id).felt,
+                    ));
+                }
+                self.look(id);
+            }
+        }
+    }
+
+    /// Takes back a look of this step by an entity that has since been put elsewhere, and repeats it.
+    pub(super) fn look_again(&mut self, id: EntityId) {
+        self.surroundings.is_current = false;
+        if let Some((_, contacts, felt)) = self.before_looking.iter().find(|it| it.0 == id).cloned()
+        {
+            let entity = self.entity_mut(id);
+            (entity.contacts, entity.felt) = (contacts, felt);
+            self.look(id);
+        }
+    }
+
+    fn look(&mut self, id: EntityId) {
+        self.survey_surroundings();
+        let mut surroundings = std::mem::take(&mut self.surroundings);
+        let (enemy, has_heard_shots) = self.notice(id, &mut surroundings);
+        if !self.scenario.is_ground_truth {
+            self.remember(id, &mut surroundings.noticed);
+        }
+        self.surroundings = surroundings;
+        let (now, memory) = (self.time(), self.scenario.placement(id).entity_type.sensor.memory);
+        let felt = &mut self.entity_mut(id).felt;
+        if has_heard_shots {
+            felt[Stimulus::Gunfire as usize] = now;
+        }
+        if let Some(enemy) = enemy
+            && now - std::mem::replace(&mut felt[Stimulus::EnemySeen as usize], now)
+                > memory.max(SHOT_RINGS)
+        {
+            self.log(Some(id), Stimulus::EnemySeen.event(), |scenario, details| {
+                details.put("target", &*scenario.placement(enemy).name);
+            });
+        }
+    }
+
+    /// Fills `noticed`. Gives the nearest living enemy in sight, and whether shots were heard.
+    fn notice(&self, id: EntityId, surroundings: &mut Surroundings) -> (Option<EntityId>, bool) {
+        let Surroundings { grid, signs, loudest, candidates, noticed, .. } = surroundings;
+        let (placement, view, own) =
+            (self.scenario.placement(id), self.view(id), signs[id.0 as usize]);
+        let (sensor, contacts) = (&placement.entity_type.sensor, &self.entity(id).contacts);
+        let hears = |sign: &Sign, squared: f64| {
+            squared < (sign.noise * sensor.hearing) * (sign.noise * sensor.hearing)
+        };
+        let is_mate = |sign: &Sign| own.unit.is_some() && sign.unit == own.unit;
+        let mut has_heard_shots = false;
+        candidates.clear();
+        grid.within(view.from, view.range.max(*loudest * sensor.hearing), |other, squared| {
+            let sign = &signs[other as usize];
+            let is_heard = hears(sign, squared);
+            if other != id.0
+                && (is_heard || is_mate(sign) || view.covers(sign.position, sign.visibility))
+            {
+                has_heard_shots |= is_heard && sign.is_firing;
+                // The bits of numbers that are not negative sort as the numbers do.
+                candidates.push((squared.to_bits(), other));
+            }
+        });
+        candidates.sort_unstable();
+
+        let (mut room, mut enemy) = ([sensor.attention; 2], None);
+        noticed.clear();
+        for &(squared, other) in candidates.iter() {
+            let (sign, other) = (&signs[other as usize], EntityId(other));
+            let is_enemy =
+                self.scenario.organization.are_enemies(placement.side, sign.side.map(usize::from));
+            let room = &mut room[usize::from(is_enemy)];
+            let is_of_interest = match sign.is_alive {
+                true => *room > 0,
+                false => contacts.iter().any(|it| it.entity == other && it.is_alive),
+            };
+            if !is_of_interest && !placement.watched.contains(&other) {
+                continue;
+            }
+            let is_in_sight = is_mate(sign)
+                || view.covers(sign.position, sign.visibility)
+                    && self.scenario.terrain.line_of_sight(
+                        view.from,
+                        EYE_LEVEL * own.height,
+                        sign.position,
+                        EYE_LEVEL * sign.height,
+                    );
+            if is_in_sight || hears(sign, f64::from_bits(squared)) {
+                *room = room.saturating_sub(sign.is_alive.into());
+                enemy = enemy.or((is_in_sight && is_enemy && sign.is_alive).then_some(other));
+                let trail_length =
+                    if is_in_sight { 0 } else { self.entity(other).history.trail_length() };
+                let Sign { is_alive, position, .. } = *sign;
+                noticed.push(Contact {
+                    entity: other,
+                    is_in_sight,
+                    is_alive,
+                    position,
+                    time: self.time(),
+                    trail_length,
+                });
+            }
+        }
+        (enemy, has_heard_shots)
+    }
+
+    /// Makes an entity's contacts those just `noticed`, and the newest of the others that have
+    /// not faded: enemies first, and no more than it can attend to.
+    fn remember(&mut self, id: EntityId, noticed: &mut Vec<Contact>) {
+        let (now, placement) = (self.time(), self.scenario.placement(id));
+        let sensor = &placement.entity_type.sensor;
+        noticed.sort_unstable_by_key(|it| it.entity);
+        let fresh = noticed.len();
+        for mut contact in self.entity(id).contacts.iter().copied() {
+            if noticed[..fresh].binary_search_by_key(&contact.entity, |it| it.entity).is_ok() {
+                continue;
+            }
+            if contact.is_in_sight {
+                let position = self.entity(contact.entity).history.previous();
+                contact = Contact {
+                    position,
+                    time: now - self.scenario.step,
+                    is_alive: contact.is_alive,
+                    ..self.sighting(contact.entity)
+                };
+                contact.trail_length = contact.trail_length.saturating_sub(1);
+            }
+            if now - contact.time <= sensor.memory + SAME_TIME
+                || placement.watched.contains(&contact.entity)
+            {
+                noticed.push(contact);
+            }
+        }
+        let most = sensor.attention as usize + placement.watched.len();
+        if noticed.len() > fresh + most {
+            let rank = |it: &Contact| {
+                let is_enemy = self
+                    .scenario
+                    .organization
+                    .are_enemies(placement.side, self.scenario.placement(it.entity).side);
+                (
+                    !placement.watched.contains(&it.entity),
+                    !is_enemy,
+                    (now - it.time).to_bits(),
+                    it.entity,
+                )
+            };
+            noticed[fresh..].select_nth_unstable_by_key(most, rank);
+            noticed.truncate(fresh + most);
+        }
+        noticed.sort_unstable_by_key(|it| it.entity);
+        self.entity_mut(id).contacts.clone_from(noticed);
+    }
+}
+
+/// The sector that an entity looks at.
+struct View {
+    from: Vec2,
+    aim: Vec2,
+    range: f64,
+    cosine: f64,
+}
+
+impl View {
+    #[inline]
+    fn covers(&self, point: Vec2, visibility: f64) -> bool {
+        let (offset, range) = (point - self.from, self.range * visibility);
+        let (along, squared) = (self.aim.dot(offset), offset.length_squared());
+        // Squaring with the sign kept preserves order and saves a root.
+        squared <= range * range && along * along.abs() >= self.cosine * self.cosine.abs() * squared
+    }
+}
