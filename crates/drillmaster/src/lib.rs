@@ -3,6 +3,7 @@
 mod behavior;
 mod error;
 mod files;
+pub mod learning;
 mod odds;
 mod pairs;
 mod recordings;

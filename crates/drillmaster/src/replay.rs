@@ -16,14 +16,16 @@ pub fn replay(behavior: &Behavior, pair: &Pair, stage: &Stage) -> Result<Recordi
     let drill = behavior.drill_for(std::slice::from_ref(pair), simulator.vocabulary())?;
     let (track, actions) = simulate(&drill, pair, &*simulator)?;
     let mut recording = (*pair.recording).clone();
-    let changes = [Change::Start, Change::End, Change::Halt].map(Change::name);
-    recording
-        .events
-        .retain(|event| event.entity != track.name || !changes.contains(&&*event.event));
+    recording.events.retain(|event| event.entity != track.name || !is_action(event));
     recording.events.extend(actions);
     recording.events.sort_by(|a, b| a.time.total_cmp(&b.time));
     recording.tracks[pair.subject] = track;
     Ok(recording)
+}
+
+/// Whether an event is the start or the end of something that an entity did.
+pub(crate) fn is_action(event: &Event) -> bool {
+    [Change::Start, Change::End, Change::Halt].map(Change::name).contains(&&*event.event)
 }
 
 /// The simulated subject's track and actions.

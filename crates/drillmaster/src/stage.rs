@@ -11,6 +11,11 @@ use crate::Result;
 pub struct Stage {}
 
 impl Stage {
+    /// Text that differs between any two stages that could give different scores, for checkpoints.
+    pub(crate) fn identity(&self) -> String {
+        "open ground".to_owned()
+    }
+
     /// The one place that picks a simulator, so that all commands give the same scores.
     pub(crate) fn simulator(&self) -> Result<Box<dyn Simulator>> {
         Ok(Box::new(OpenGround::default()))

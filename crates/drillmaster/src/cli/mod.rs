@@ -6,6 +6,7 @@ mod convert;
 mod demo;
 mod fmt;
 mod inspect;
+mod learn;
 mod odds;
 mod read_options;
 mod replay;
@@ -30,6 +31,8 @@ pub(crate) struct Arguments {
 enum Command {
     /// Run a built-in example
     Demo(demo::Arguments),
+    /// Learn a behavior tree from recordings
+    Learn(Box<learn::Arguments>),
     /// Simulate one entity of a recording while the others are replayed
     Replay(replay::Arguments),
     /// Run a scenario in the built-in world
@@ -59,6 +62,7 @@ impl Command {
     fn run(self) -> Result<()> {
         match self {
             Command::Demo(arguments) => demo::run(arguments),
+            Command::Learn(arguments) => learn::run(*arguments),
             Command::Replay(arguments) => replay::run(arguments),
             Command::Run(arguments) => run::run(arguments),
             Command::Odds(arguments) => odds::run(arguments),

@@ -1,0 +1,147 @@
+//! `drillmaster learn`: from recordings to a behavior tree.
+
+mod progress;
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use clap::{Args, ValueEnum};
+use drillmaster::learning::{Checkpoint, Experiment, LearningResult, MethodName, Options};
+use drillmaster::{Behavior, Error, Result, ResultFolder};
+
+use self::progress::Progress;
+use super::console;
+use super::subjects::SubjectArguments;
+
+#[derive(Args)]
+pub(crate) struct Arguments {
+    /// The recordings, or one experiment as a .toml file, which the options then override
+    #[arg(value_name = "RECORDING", required = true)]
+    inputs: Vec<PathBuf>,
+    /// The folder for the results
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// How to search [default: induce]
+    #[arg(long, value_enum)]
+    method: Option<Method>,
+    /// The most candidates that the method `induce` runs
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    evaluations: Option<u32>,
+    /// The generations of the method `thesis`
+    #[arg(long, value_name = "N")]
+    epochs: Option<u32>,
+    /// Improve on this behavior, keeping what is marked @locked; or learn only its part marked @learn
+    #[arg(long, value_name = "FILE.drill")]
+    start: Option<PathBuf>,
+    /// Give each subject numbers of its own, in one shape of tree
+    #[arg(long)]
+    individuals: bool,
+    /// Use this recording only to choose and judge the result; repeats
+    #[arg(long, value_name = "RECORDING")]
+    hold_out: Vec<PathBuf>,
+    /// Show this behavior beside the result; the search never sees it; repeats
+    #[arg(long, value_name = "FILE.drill")]
+    compare: Vec<PathBuf>,
+    /// Go on from the checkpoint of a run in the same folder that was stopped or killed
+    #[arg(long)]
+    resume: bool,
+    /// The seed of every random choice [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How many threads to use; the result is the same [default: one per core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Print the summary as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    subjects: SubjectArguments,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Method {
+    /// Induce trees from the recordings, and refine them
+    Induce,
+    /// Evolve random trees, as Berthling-Hansen and Morch did
+    Thesis,
+}
+
+pub(crate) fn run(arguments: Arguments) -> Result<()> {
+    let out = &arguments.out;
+    let mut folder = ResultFolder::new(out)?;
+    let experiment = arguments.experiment()?;
+    spare_recordings(experiment.recordings(), out)?;
+    let journal = out.join("checkpoint.jsonl");
+    let checkpoint = match arguments.resume {
+        true => Checkpoint::resume(&journal, &experiment)?,
+        false => Checkpoint::new(&journal, &experiment)?,
+    };
+    let compared = experiment.compare.clone();
+    let threads =
+        rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.map_or(0, Into::into));
+    let threads = threads.build().map_err(Error::failure)?;
+    let began = Instant::now();
+    let progress = Progress::new(&checkpoint, out.join("drillmaster.log"));
+    let result = threads.install(|| experiment.learn(&progress))?;
+    result.add_to(&mut folder);
+    folder.write()?;
+    drop(progress);
+    checkpoint.close()?;
+    tracing::info!("done in {:.1} s", began.elapsed().as_secs_f64());
+    match arguments.json {
+        true => console::print_json(result.summary()),
+        false => console::print(account(&result, &compared, out)),
+    }
+}
+
+impl Arguments {
+    fn experiment(&self) -> Result<Experiment> {
+        let mut options = Options::default();
+        options.selection = self.subjects.selection();
+        options.held_out = self.hold_out.clone();
+        options.method = self.method.map(|method| match method {
+            Method::Induce => MethodName::Induce,
+            Method::Thesis => MethodName::Thesis,
+        });
+        options.evaluations = self.evaluations.map(|count| count as usize);
+        options.epochs = self.epochs.map(|count| count as usize);
+        options.seed = self.seed;
+        options.start = self.start.clone();
+        options.individuals = self.individuals.then_some(true);
+        options.compare = self.compare.clone();
+        let mut experiment = Experiment::of_recordings(&self.inputs, &options)?;
+        experiment.stage = self.subjects.stage()?;
+        Ok(experiment)
+    }
+}
+
+/// Refuses a result folder whose `tracks.csv` is one of the recordings.
+fn spare_recordings(recordings: &[PathBuf], out: &Path) -> Result<()> {
+    let Ok(tracks) = out.join("tracks.csv").canonicalize() else { return Ok(()) };
+    let is_it = |path: &PathBuf| path.canonicalize().is_ok_and(|path| path == tracks);
+    match recordings.iter().find(|path| is_it(path) || is_it(&path.join("tracks.csv"))) {
+        Some(path) => Err(Error::input(format!(
+            "the result would replace the recording {}; name another folder with --out",
+            path.display()
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn account(result: &LearningResult, compared: &[Behavior], out: &Path) -> String {
+    let mut text = format!("{}\n", result.best().source().text());
+    for source in compared.iter().map(Behavior::source) {
+        let trees: Vec<String> = source.file().trees().map(ToString::to_string).collect();
+        text += &format!("To compare, {}:\n\n{}\n\n", source.file_name(), trees.join("\n\n"));
+    }
+    if result.summary().stopped {
+        text += "Stopped early: this is the best so far. Add --resume to go on.\n";
+    }
+    let (best, report) = (out.join("best.drill"), out.join("report.html"));
+    text + &format!(
+        "{}\nBehavior: {}\nReport: {}",
+        result.summary(),
+        best.display(),
+        report.display()
+    )
+}

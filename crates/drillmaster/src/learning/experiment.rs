@@ -1,0 +1,155 @@
+//! What to learn, from what, and scored how.
+
+use std::path::PathBuf;
+
+use drillmaster_behavior::ast::{Feature, Item};
+use drillmaster_learn::{Algorithm, Objective, Problem, Refinement, Skeleton, Thesis, Watcher};
+use drillmaster_world::{Pair, Setting, Simulator};
+use serde_json::{Value, json};
+
+use super::LearningResult;
+use crate::{Behavior, Error, Result, Stage};
+
+/// What to learn, from what, and scored how.
+#[non_exhaustive]
+pub struct Experiment {
+    /// The subjects and their targets.
+    pub pairs: Vec<Pair>,
+    /// Whole runs that only validate. Without any, stretches of `pairs` are held out.
+    pub held_out: Vec<Pair>,
+    /// How to search.
+    pub method: Method,
+    /// What to minimize; if empty, the method's usual objective.
+    pub objectives: Vec<Box<dyn Objective>>,
+    /// The leaves that trees may use, such as `is_within(1..45 m)`; by default the method's.
+    pub leaves: Option<Vec<String>>,
+    /// What is known of the body. The `body` block of `start` goes before it.
+    pub body: Vec<(Setting, f64)>,
+    /// Whether the rest of the body is fitted. Otherwise it has the defaults.
+    pub fits_body: bool,
+    /// A behavior to improve on, or to fill in where it is marked `@learn`.
+    pub start: Option<Behavior>,
+    /// Whether each subject gets numbers of its own.
+    pub individuals: bool,
+    /// Behaviors to show beside the result. The search never sees them.
+    pub compare: Vec<Behavior>,
+    /// Where candidates are tried.
+    pub stage: Stage,
+    /// The seed of every random choice.
+    pub seed: u64,
+    pub(super) features: Vec<Feature>,
+    pub(super) recordings: Vec<PathBuf>,
+}
+
+/// A way to search, with its settings.
+#[non_exhaustive]
+pub enum Method {
+    /// Induces trees from the recordings, and refines them.
+    Induce(Refinement),
+    /// Evolves random trees, as Berthling-Hansen and Morch did.
+    Thesis(Thesis),
+    /// Your own.
+    Custom(Box<dyn Algorithm + Send>),
+}
+
+impl Method {
+    pub(super) fn algorithm(&self) -> &dyn Algorithm {
+        match self {
+            Self::Induce(refinement) => refinement,
+            Self::Thesis(thesis) => thesis,
+            Self::Custom(algorithm) => &**algorithm,
+        }
+    }
+
+    /// Its settings, apart from how long it goes on.
+    pub(super) fn settings(&self) -> Value {
+        match self {
+            Self::Induce(Refinement { breeding, .. }) | Self::Thesis(Thesis { breeding, .. }) => {
+                json!(breeding)
+            }
+            Self::Custom(_) => json!({}),
+        }
+    }
+
+    /// The name and value of the setting that says how long it goes on.
+    pub(super) fn budget(&self) -> Option<(&'static str, usize)> {
+        match self {
+            Self::Induce(refinement) => Some(("evaluations", refinement.evaluations)),
+            Self::Thesis(thesis) => Some(("epochs", thesis.epochs)),
+            Self::Custom(_) => None,
+        }
+    }
+}
+
+impl Experiment {
+    /// Learning one tree from `pairs` by the default method, with nothing known.
+    pub fn new(pairs: Vec<Pair>) -> Self {
+        Self {
+            pairs,
+            held_out: Vec::new(),
+            method: Method::Induce(Refinement::default()),
+            objectives: Vec::new(),
+            leaves: None,
+            body: Vec::new(),
+            fits_body: true,
+            start: None,
+            individuals: false,
+            compare: Vec::new(),
+            stage: Stage::default(),
+            seed: 1,
+            features: Vec::new(),
+            recordings: Vec::new(),
+        }
+    }
+
+    /// The files and folders that its recordings were read from, where it knows them.
+    pub fn recordings(&self) -> &[PathBuf] {
+        &self.recordings
+    }
+
+    /// Learns, on the threads of the current `rayon` pool; their number does not change the
+    /// result. `&()` is a watcher that does nothing.
+    pub fn learn(mut self, watcher: &dyn Watcher) -> Result<LearningResult> {
+        let simulator = self.stage.simulator()?;
+        let all_pairs = [&self.pairs[..], &self.held_out].concat();
+        for behavior in self.compare.iter().chain(&self.start) {
+            behavior.drill_for(&all_pairs, simulator.vocabulary())?;
+        }
+        let mut problem = Problem::new(self.pairs.clone());
+        problem.held_out = self.held_out.clone();
+        problem.skeleton = self.skeleton()?;
+        problem.leaves = self.leaves.clone();
+        problem.body = self.known_body(&*simulator)?;
+        problem.fits_body = self.fits_body;
+        problem.objectives = std::mem::take(&mut self.objectives);
+        problem.individuals = self.individuals;
+        problem.seed = self.seed;
+        let algorithm = self.method.algorithm();
+        let learned = drillmaster_learn::learn(&problem, algorithm, &*simulator, watcher)?;
+        watcher.stage("writing the result");
+        LearningResult::new(&self, &learned, &*simulator)
+    }
+
+    pub(super) fn skeleton(&self) -> Result<Skeleton> {
+        let Some(start) = &self.start else { return Ok(Skeleton::blank(self.features.clone())) };
+        let mut file = start.source().file().clone();
+        file.items.extend(self.features.iter().cloned().map(Item::Feature));
+        let name = start.source().file_name();
+        Skeleton::around(file).map_err(|error| Error::input(format!("{name}: {error}")))
+    }
+
+    fn known_body(&self, simulator: &dyn Simulator) -> Result<Vec<(Setting, f64)>> {
+        let Some(start) = &self.start else { return Ok(self.body.clone()) };
+        if start.source().file().blocks().any(|block| block.label.is_some()) {
+            let name = start.source().file_name();
+            tracing::warn!(
+                "{name}: its `individual` blocks are not used, and the result has none of them"
+            );
+        }
+        let mut body = start.drill_for(&[], simulator.vocabulary())?.stated_settings().to_vec();
+        let is_new = |known: &&(Setting, f64)| body.iter().all(|stated| stated.0 != known.0);
+        let further: Vec<_> = self.body.iter().filter(is_new).copied().collect();
+        body.extend(further);
+        Ok(body)
+    }
+}

@@ -1,0 +1,50 @@
+//! Learning a behavior from recordings.
+//!
+//! Describe an [`Experiment`], in code or in a file, and [`learn`](Experiment::learn) from it. The
+//! search is an [`Algorithm`] and what it minimizes an [`Objective`]; either may be your own.
+//!
+//! ```no_run
+//! use drillmaster::learning::Experiment;
+//! use drillmaster::{ResultFolder, Selection};
+//!
+//! let pairs = Selection::of(["follower:leader"]).read(&["walk.csv".into()])?;
+//! let result = Experiment::new(pairs).learn(&())?;
+//! println!("{}", result.best().source().text());
+//! let mut folder = ResultFolder::new("walk-learned")?;
+//! result.add_to(&mut folder);
+//! folder.write()?;
+//! # Ok::<(), drillmaster::Error>(())
+//! ```
+
+mod checkpoint;
+mod experiment;
+mod fingerprint;
+mod options;
+mod result;
+mod summary;
+mod tracks;
+mod writing;
+
+pub use drillmaster_behavior::ast::Composite;
+pub use drillmaster_learn::{
+    Algorithm, Breeding, Candidate, Difference, Findings, Judge, Leaf, LearnError, Leaves,
+    Mutation, MutationWeight, Objective, Plan, Refinement, Score, Scored, Scoring, Study, Thesis,
+    Tree, Watcher,
+};
+pub use drillmaster_world::{Body, EntityState, Episode, Setting};
+
+pub use self::checkpoint::Checkpoint;
+pub use self::experiment::{Experiment, Method};
+pub use self::options::{MethodName, Options};
+pub use self::result::LearningResult;
+pub use self::summary::{FinalistSummary, LearningSummary, PairSummary};
+use crate::Error;
+
+impl From<LearnError> for Error {
+    fn from(error: LearnError) -> Self {
+        match error {
+            LearnError::Input(message) => Self::input(message),
+            LearnError::World(error) => Self::failure(error),
+        }
+    }
+}
