@@ -43,9 +43,12 @@ mod units;
 mod vocabulary;
 
 pub use ast::{Name, NodeId, Span};
-pub use compile::{check, compile, constant};
+pub use compile::{check, compile, compile_draft, constant};
 pub use diagnostic::{Diagnostic, Severity, did_you_mean, render};
-pub use runtime::{Behavior, Call, Expression, GroupHost, Host, State, States, Status, Variable};
+pub use runtime::{
+    Behavior, BoardError, Boards, Call, Expression, Finding, GroupHost, Host, Membership, Reason,
+    RestoreError, State, States, Status, Trace, Variable,
+};
 pub use syntax::{Source, parse_expr, parse_node, parse_type};
 pub use types::Type;
 pub use units::{Dimension, Unit};

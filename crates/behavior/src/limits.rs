@@ -18,5 +18,9 @@ pub const PARAMETERS: usize = 64;
 pub const WORD_PARAMETERS: usize = 16;
 /// Blackboard variables in a file.
 pub const VARIABLES: usize = 1000;
+/// States of one network.
+pub const STATES: usize = 256;
+/// Candidates that one option of a reasoner scores.
+pub const CANDIDATES: usize = 256;
 /// Errors and warnings reported for one file.
 pub const DIAGNOSTICS: usize = 50;

@@ -1,7 +1,7 @@
 //! Behavior trees as diagrams. Only this module knows the language.
 
 use drillmaster_behavior::Vocabulary;
-use drillmaster_behavior::ast::{Composite, File, Node, NodeKind};
+use drillmaster_behavior::ast::{Composite, Control, File, Node, NodeKind};
 
 use crate::diagram::{Diagram, Item, Note, Role};
 use crate::picture::Picture;
@@ -45,29 +45,43 @@ fn diagram(root: &Node, vocabulary: &Vocabulary, file: &File) -> Diagram {
     let mut diagram = Diagram::default();
     let mut waiting = vec![(root, None)];
     while let Some((node, parent)) = waiting.pop() {
-        let (label, role) = match &node.kind {
-            NodeKind::Composite { kind, .. } => {
-                let symbol = match kind {
-                    Composite::Sequence => "→",
-                    Composite::Selector => "?",
-                };
-                (kind.keyword().to_owned(), Role::Composite { symbol })
-            }
-            NodeKind::Set { variable, value } => {
-                (format!("set {variable} = {value}"), Role::Action)
-            }
-            NodeKind::Leaf(expr) => {
-                let role = match expr.as_call() {
-                    Some((name, _)) if file.tree(name).is_some() => Role::Call,
-                    Some((name, _)) if vocabulary.find_action(name).is_some() => Role::Action,
-                    _ => Role::Condition,
-                };
-                (expr.to_string(), role)
-            }
-        };
         let marks: Vec<String> = node.marks.iter().map(ToString::to_string).collect();
-        let index = diagram.add(parent, Item::new(label, role, marks.join(" ")));
+        let mut item = Item::new(node.heading(), role(node, vocabulary, file), marks.join(" "));
+        if let NodeKind::Network { transitions, .. } | NodeKind::State { transitions, .. } =
+            &node.kind
+        {
+            item.notes
+                .extend(transitions.iter().map(|transition| Note::new(transition.to_string())));
+        }
+        let index = diagram.add(parent, item);
         waiting.extend(node.children().iter().rev().map(|child| (child, Some(index))));
     }
     diagram
+}
+
+fn role(node: &Node, vocabulary: &Vocabulary, file: &File) -> Role {
+    let symbol = match &node.kind {
+        NodeKind::Composite { kind: Composite::Random, .. } => "~",
+        NodeKind::Composite { kind, .. } if kind.is_sequence() => "→",
+        NodeKind::Composite { .. } => "?",
+        NodeKind::Control { kind, .. } => match kind {
+            Control::Parallel => "‖",
+            Control::Reasoner => "Σ",
+            Control::Option => "u",
+            Control::Placeholder => "…",
+            _ => "◊",
+        },
+        NodeKind::Network { .. } => "↔",
+        NodeKind::State { .. } => "○",
+        NodeKind::Set { .. } => return Role::Action,
+        NodeKind::Leaf(expr) => {
+            return match expr.as_call() {
+                Some((name, _)) if file.tree(name).is_some() => Role::Call,
+                Some((name, _)) if vocabulary.find_action(name).is_some() => Role::Action,
+                Some(("placeholder", _)) => Role::Call,
+                _ => Role::Condition,
+            };
+        }
+    };
+    Role::Composite { symbol }
 }

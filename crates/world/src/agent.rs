@@ -28,7 +28,16 @@ impl Agent {
         if let Some(parameter) = drill.target_parameter() {
             behavior.set_parameter(&mut state, parameter, target.map_or(f64::NAN, EntityId::value));
         }
-        Self { entity, body: drill.body_of(name), state, trail_place: None }
+        let mut agent = Self { entity, body: drill.body_of(name), state, trail_place: None };
+        agent.seed(behavior, 0, name);
+        agent
+    }
+
+    /// Derives its random draws from the seed of a run. They depend on its name rather than its
+    /// number, so that adding an entity changes no other's luck.
+    pub fn seed(&mut self, behavior: &Behavior, seed: u64, name: &str) {
+        let add = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        behavior.seed(&mut self.state, seed, name.bytes().fold(0xcbf2_9ce4_8422_2325, add));
     }
 
     /// Ticks the behavior that this agent was made for.

@@ -19,18 +19,18 @@ impl NodeId {
         call.with_word(self.0.rotate_left(17))
     }
 
-    fn with_word(self, word: u64) -> Self {
+    pub(crate) fn with_word(self, word: u64) -> Self {
         let mixed = (self.0 ^ word).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         Self(mixed ^ (mixed >> 29))
     }
 
-    fn with_text(self, text: &str) -> Self {
+    pub(crate) fn with_text(self, text: &str) -> Self {
         let word = |bytes: &[u8]| bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
         let start = self.with_word(text.len() as u64);
         text.as_bytes().chunks(8).fold(start, |id, bytes| id.with_word(word(bytes)))
     }
 
-    fn with_expr(self, expr: &Expr) -> Self {
+    pub(crate) fn with_expr(self, expr: &Expr) -> Self {
         let mut id = self;
         expr.visit(&mut |expr| {
             id = match &expr.kind {
@@ -58,7 +58,10 @@ impl Tree {
     /// The id of each node, parents first, as [`Node::visit_nodes`] goes.
     pub fn node_ids(&self) -> Vec<NodeId> {
         let mut contents = Vec::with_capacity(self.root.size());
-        describe(&self.root, NodeId(0).with_text(&self.name), &mut contents);
+        let tree = self.version.iter().fold(NodeId(0).with_text(&self.name), |id, qualifier| {
+            id.with_text(&qualifier.descriptor).with_text(&qualifier.value)
+        });
+        describe(&self.root, tree, &mut contents);
         contents.sort_unstable();
         let mut ids = vec![NodeId(0); contents.len()];
         for alike in contents.chunk_by(|a, b| a.0 == b.0) {
@@ -83,6 +86,11 @@ fn describe(node: &Node, tree: NodeId, contents: &mut Vec<(NodeId, usize)>) -> N
         (None, NodeKind::Composite { kind, .. }) => {
             first_child.unwrap_or(tree).with_text(kind.keyword())
         }
+        (None, NodeKind::Control { kind, .. }) => {
+            first_child.unwrap_or(tree).with_text(kind.keyword())
+        }
+        (None, NodeKind::Network { .. }) => tree.with_text("network"),
+        (None, NodeKind::State { name, .. }) => tree.with_text("state").with_text(name),
         (None, NodeKind::Leaf(expr)) => tree.with_expr(expr),
         (None, NodeKind::Set { variable, value }) => {
             tree.with_text("=").with_text(variable).with_expr(value)

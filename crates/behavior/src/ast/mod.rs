@@ -16,8 +16,11 @@ macro_rules! equal_but_for_span {
 
 mod expr;
 mod identity;
+mod kinds;
+mod network;
 mod node;
 mod print;
+mod traits;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -25,7 +28,11 @@ use std::sync::Arc;
 pub(crate) use expr::Precedence;
 pub use expr::{Argument, BinaryOperator, Expr, ExprKind, UnaryOperator};
 pub use identity::NodeId;
-pub use node::{Composite, Mark, Node, NodeKind};
+pub(crate) use kinds::block_keywords;
+pub use kinds::{Composite, Control};
+pub use network::{Destination, Link, Transition};
+pub use node::{Mark, Node, NodeKind};
+pub use traits::{Descriptor, Gauge, Mode, Qualifier};
 
 use crate::Type;
 
@@ -79,17 +86,21 @@ macro_rules! items_of_kind {
 
 impl File {
     items_of_kind! {
-        /// The trees; the first is the entry unless another is named.
+        /// The trees and networks; the first is the entry unless another is named.
         trees: Tree,
         /// The named expressions.
         features: Feature,
         /// The blocks of variables.
         blackboards: Blackboard,
+        /// The gauges.
+        gauges: Gauge,
+        /// The descriptors, in the order in which they settle ties between versions.
+        descriptors: Descriptor,
         /// The blocks of settings.
         blocks: Block
     }
 
-    /// The tree of this name.
+    /// The tree or network of this name; the first, if it has versions.
     pub fn tree(&self, name: &str) -> Option<&Tree> {
         self.trees().find(|tree| &*tree.name == name)
     }
@@ -98,34 +109,45 @@ impl File {
 /// Something at the top level of a file.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Item {
-    /// `tree NAME(PARAMETERS) { NODES }`
+    /// `tree NAME(PARAMETERS) { NODES }`, or `network NAME(PARAMETERS) { STATES }`
     Tree(Tree),
     /// `feature NAME(PARAMETERS) = EXPRESSION`
     Feature(Feature),
     /// `blackboard { NAME: TYPE = CONSTANT ... }`
     Blackboard(Blackboard),
+    /// `gauge NAME { RULES }`
+    Gauge(Gauge),
+    /// `descriptor NAME { VALUES }`
+    Descriptor(Descriptor),
     /// `KIND "LABEL" { KEY = CONSTANT ... }`
     Block(Block),
 }
 
-/// A behavior tree.
+/// A named behavior. A network is one whose root is a [`NodeKind::Network`].
 #[derive(Clone, Debug)]
 pub struct Tree {
     /// What other trees call it.
     pub name: Name,
     /// Given by the caller, or by the host for the entry.
     pub parameters: Vec<Parameter>,
+    /// Which entities this version is for; empty for the default version.
+    pub version: Vec<Qualifier>,
     /// The only node of the body, or else a sequence of its nodes.
     pub root: Node,
     /// Of the name.
     pub span: Span,
 }
-equal_but_for_span!(Tree: name, parameters, root);
+equal_but_for_span!(Tree: name, parameters, version, root);
 
 impl Tree {
     /// A tree with no place in a file.
     pub fn new(name: impl Into<Name>, parameters: Vec<Parameter>, root: Node) -> Self {
-        Self { name: name.into(), parameters, root, span: Span::default() }
+        Self { name: name.into(), parameters, version: Vec::new(), root, span: Span::default() }
+    }
+
+    /// Whether it is written as `network NAME { ... }`.
+    pub fn is_network(&self) -> bool {
+        matches!(self.root.kind, NodeKind::Network { .. }) && self.root.marks.is_empty()
     }
 }
 
@@ -182,10 +204,12 @@ impl Parameter {
 pub struct Blackboard {
     /// In the order written.
     pub variables: Vec<Parameter>,
-    /// Of the word `blackboard`.
+    /// For `shared GROUP { ... }`, the kind of group whose entities have one copy together.
+    pub shared: Option<Name>,
+    /// Of the word `blackboard`, or of the group.
     pub span: Span,
 }
-equal_but_for_span!(Blackboard: variables);
+equal_but_for_span!(Blackboard: variables, shared);
 
 /// Settings, to which this crate gives no meaning.
 #[derive(Clone, Debug)]

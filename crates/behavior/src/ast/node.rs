@@ -1,6 +1,6 @@
 //! The nodes of a tree.
 
-use super::{Expr, Name, Span};
+use super::{Argument, Composite, Control, Expr, Link, Name, Parameter, Span, Transition};
 
 /// A node with everything below it.
 #[derive(Clone, Debug)]
@@ -33,28 +33,33 @@ pub enum NodeKind {
         /// Its new value.
         value: Expr,
     },
-}
-
-/// How a composite runs its children. Both kinds resume a running child.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Composite {
-    /// In order, until one fails.
-    Sequence,
-    /// In order, until one succeeds.
-    Selector,
-}
-
-impl Composite {
-    /// Every kind.
-    pub const ALL: [Self; 2] = [Self::Sequence, Self::Selector];
-
-    /// As written in a file.
-    pub fn keyword(self) -> &'static str {
-        match self {
-            Self::Sequence => "sequence",
-            Self::Selector => "selector",
-        }
-    }
+    /// `KIND(ARGUMENTS) { CHILDREN }`
+    Control {
+        /// What it does with its children.
+        kind: Control,
+        /// For [`Control::parameters`].
+        arguments: Vec<Argument>,
+        /// In the order written.
+        children: Vec<Node>,
+    },
+    /// `network { LOCALS TRANSITIONS STATES }`
+    Network {
+        /// Variables that start afresh each time that the network does.
+        locals: Vec<Parameter>,
+        /// Those that lead from any state, in the order in which they are tried.
+        transitions: Vec<Transition>,
+        /// Its states. It starts in the first.
+        children: Vec<Node>,
+    },
+    /// `state NAME { CHILDREN TRANSITIONS }`, a child of a network.
+    State {
+        /// What transitions call it.
+        name: Name,
+        /// In the order in which they are tried.
+        transitions: Vec<Transition>,
+        /// What it does, as a sequence.
+        children: Vec<Node>,
+    },
 }
 
 /// `@locked`, `@learn` or `@id(NAME)`.
@@ -88,6 +93,11 @@ impl Node {
         NodeKind::Composite { kind, children }.into()
     }
 
+    /// A guard, loop, reasoner or the like.
+    pub fn control(kind: Control, arguments: Vec<Argument>, children: Vec<Node>) -> Self {
+        NodeKind::Control { kind, arguments, children }.into()
+    }
+
     /// An action, a call of a tree, or a condition.
     pub fn leaf(expr: Expr) -> Self {
         NodeKind::Leaf(expr).into()
@@ -116,7 +126,10 @@ impl Node {
     /// The nodes directly below.
     pub fn children(&self) -> &[Node] {
         match &self.kind {
-            NodeKind::Composite { children, .. } => children,
+            NodeKind::Composite { children, .. }
+            | NodeKind::Control { children, .. }
+            | NodeKind::Network { children, .. }
+            | NodeKind::State { children, .. } => children,
             NodeKind::Leaf(_) | NodeKind::Set { .. } => &[],
         }
     }
@@ -124,7 +137,10 @@ impl Node {
     /// The list of nodes directly below, if this kind has one.
     pub fn children_mut(&mut self) -> Option<&mut Vec<Node>> {
         match &mut self.kind {
-            NodeKind::Composite { children, .. } => Some(children),
+            NodeKind::Composite { children, .. }
+            | NodeKind::Control { children, .. }
+            | NodeKind::Network { children, .. }
+            | NodeKind::State { children, .. } => Some(children),
             NodeKind::Leaf(_) | NodeKind::Set { .. } => None,
         }
     }
@@ -137,21 +153,48 @@ impl Node {
 
     /// Visits every expression and sub-expression in and below this node, outer ones first.
     pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Expr)) {
+        let chained = |transitions: &'a [Transition]| {
+            transitions.iter().flat_map(|transition| &transition.links).map(Link::expr)
+        };
+        let visit = |expr: &'a Expr| expr.visit(visitor);
         match &self.kind {
-            NodeKind::Composite { children, .. } => {
-                children.iter().for_each(|child| child.visit(visitor));
+            NodeKind::Composite { .. } => {}
+            NodeKind::Leaf(value) | NodeKind::Set { value, .. } => {
+                [value].into_iter().for_each(visit)
             }
-            NodeKind::Leaf(value) | NodeKind::Set { value, .. } => value.visit(visitor),
+            NodeKind::Control { arguments, .. } => {
+                arguments.iter().map(|argument| &argument.value).for_each(visit);
+            }
+            NodeKind::Network { locals, transitions, .. } => {
+                locals
+                    .iter()
+                    .flat_map(|local| &local.default)
+                    .chain(chained(transitions))
+                    .for_each(visit);
+            }
+            NodeKind::State { transitions, .. } => chained(transitions).for_each(visit),
         }
+        self.children().iter().for_each(|child| child.visit(visitor));
     }
 
     /// Like [`visit`](Self::visit), to change them.
     pub fn visit_mut(&mut self, visitor: &mut impl FnMut(&mut Expr)) {
-        match &mut self.kind {
-            NodeKind::Composite { children, .. } => {
-                children.iter_mut().for_each(|child| child.visit_mut(visitor));
-            }
-            NodeKind::Leaf(value) | NodeKind::Set { value, .. } => value.visit_mut(visitor),
+        fn chained(transitions: &mut [Transition]) -> impl Iterator<Item = &mut Expr> {
+            transitions.iter_mut().flat_map(|transition| &mut transition.links).map(Link::expr_mut)
         }
+        let mut visit = |expr: &mut Expr| expr.visit_mut(visitor);
+        match &mut self.kind {
+            NodeKind::Composite { .. } => {}
+            NodeKind::Leaf(value) | NodeKind::Set { value, .. } => visit(value),
+            NodeKind::Control { arguments, .. } => {
+                arguments.iter_mut().map(|argument| &mut argument.value).for_each(visit);
+            }
+            NodeKind::Network { locals, transitions, .. } => {
+                let starts = locals.iter_mut().flat_map(|local| &mut local.default);
+                starts.chain(chained(transitions)).for_each(visit);
+            }
+            NodeKind::State { transitions, .. } => chained(transitions).for_each(visit),
+        }
+        self.children_mut().into_iter().flatten().for_each(|child| child.visit_mut(visitor));
     }
 }

@@ -19,9 +19,19 @@ impl Display for Item {
             Self::Feature(Feature { name, parameters, value, .. }) => {
                 write!(out, "feature {name}{} = {value}", InParentheses(parameters))
             }
-            Self::Blackboard(blackboard) => {
-                write!(out, "blackboard {}", Lines(&blackboard.variables))
+            Self::Blackboard(Blackboard { variables, shared, .. }) => match shared {
+                Some(group) => write!(out, "shared {group} {}", Lines(variables)),
+                None => write!(out, "blackboard {}", Lines(variables)),
+            },
+            Self::Gauge(Gauge { variable, rules, modes }) => {
+                let mode = |Mode { variable, arguments }: &Mode| {
+                    format!("mode {}{}", variable.name, InParentheses(arguments))
+                };
+                let lines: Vec<_> =
+                    rules.iter().map(Expr::to_string).chain(modes.iter().map(mode)).collect();
+                write!(out, "gauge {} {}", Started(variable), Lines(&lines))
             }
+            Self::Descriptor(descriptor) => descriptor.fmt(out),
             Self::Block(Block { kind, label, entries, .. }) => {
                 write!(out, "{kind} ")?;
                 label.iter().try_for_each(|label| write!(out, "{} ", Quoted(label)))?;
@@ -31,11 +41,77 @@ impl Display for Item {
     }
 }
 
+impl Tree {
+    /// Its first line, without the brace and the defaults: `tree fight(foe: entity) for morale: low`.
+    pub fn heading(&self) -> String {
+        let bare = |parameter: &Parameter| Parameter { default: None, ..parameter.clone() };
+        self.heading_with(&self.parameters.iter().map(bare).collect::<Vec<_>>())
+    }
+
+    fn heading_with(&self, parameters: &[Parameter]) -> String {
+        let keyword = if self.is_network() { "network" } else { "tree" };
+        let mut heading = format!("{keyword} {}{}", self.name, InParentheses(parameters));
+        for (index, Qualifier { descriptor, value, .. }) in self.version.iter().enumerate() {
+            heading += &format!("{} {descriptor}: {value}", if index == 0 { " for" } else { "," });
+        }
+        heading
+    }
+}
+
 impl Display for Tree {
     fn fmt(&self, out: &mut Formatter<'_>) -> Result {
-        write!(out, "tree {}{} {{\n  ", self.name, InParentheses(&self.parameters))?;
+        out.write_str(&self.heading_with(&self.parameters))?;
+        if self.is_network() {
+            return write_braces(out, &self.root, 0);
+        }
+        out.write_str(" {\n  ")?;
         write_node(out, &self.root, 1)?;
         out.write_str("\n}")
+    }
+}
+
+impl Display for Descriptor {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        write!(out, "descriptor {}", Started(&self.variable))?;
+        let mut open = 0;
+        for (value, &depth) in self.values().iter().zip(&self.depths).skip(1) {
+            (depth..open).try_for_each(|_| out.write_str(" }"))?;
+            write!(out, "{} {value}", if depth > open { " {" } else { " " })?;
+            open = depth;
+        }
+        (0..open).try_for_each(|_| out.write_str(" }"))?;
+        out.write_str(if open == 0 { " {}" } else { "" })
+    }
+}
+
+/// `NAME` or `NAME = START`
+struct Started<'a>(&'a Parameter);
+
+impl Display for Started<'_> {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        out.write_str(&self.0.name)?;
+        self.0.default.iter().try_for_each(|start| write!(out, " = {start}"))
+    }
+}
+
+impl Display for Transition {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        self.links.iter().try_for_each(|link| write!(out, "{link} "))?;
+        match &self.destination {
+            Destination::Goto(state) => write!(out, "goto {state}"),
+            Destination::Interrupt(state) => write!(out, "interrupt {state}"),
+            Destination::Succeed => out.write_str("succeed"),
+            Destination::Fail => out.write_str("fail"),
+        }
+    }
+}
+
+impl Display for Link {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        match self {
+            Self::When(condition) => write!(out, "when {condition}"),
+            Self::Set(variable, value) => write!(out, "set {variable} = {value}"),
+        }
     }
 }
 
@@ -65,23 +141,50 @@ impl Display for Node {
     }
 }
 
-fn write_node(out: &mut Formatter<'_>, node: &Node, depth: usize) -> Result {
-    node.marks.iter().try_for_each(|mark| write!(out, "{mark} "))?;
-    match &node.kind {
-        NodeKind::Leaf(expr) => expr.fmt(out),
-        NodeKind::Set { variable, value } => write!(out, "set {variable} = {value}"),
-        NodeKind::Composite { kind, children } => {
-            write!(out, "{} {{", kind.keyword())?;
-            for child in children {
-                write!(out, "\n{:1$}", "", 2 * (depth + 1))?;
-                write_node(out, child, depth + 1)?;
+impl Node {
+    /// What it says before its `{`, without marks: `timeout(2 s)`, or all of a leaf.
+    pub fn heading(&self) -> String {
+        match &self.kind {
+            NodeKind::Leaf(expr) => expr.to_string(),
+            NodeKind::Set { variable, value } => format!("set {variable} = {value}"),
+            NodeKind::Composite { kind, .. } => kind.keyword().into(),
+            NodeKind::Control { kind, arguments, .. } => {
+                format!("{}{}", kind.keyword(), InParentheses(arguments))
             }
-            if !children.is_empty() {
-                write!(out, "\n{:1$}", "", 2 * depth)?;
-            }
-            out.write_char('}')
+            NodeKind::Network { .. } => "network".into(),
+            NodeKind::State { name, .. } => format!("state {name}"),
         }
     }
+}
+
+fn write_node(out: &mut Formatter<'_>, node: &Node, depth: usize) -> Result {
+    node.marks.iter().try_for_each(|mark| write!(out, "{mark} "))?;
+    out.write_str(&node.heading())?;
+    match node.kind {
+        NodeKind::Leaf(_) | NodeKind::Set { .. } => Ok(()),
+        _ => write_braces(out, node, depth),
+    }
+}
+
+fn write_braces(out: &mut Formatter<'_>, node: &Node, depth: usize) -> Result {
+    let (locals, before, after): (&[_], &[_], &[_]) = match &node.kind {
+        NodeKind::Network { locals, transitions, .. } => (locals, transitions, &[]),
+        NodeKind::State { transitions, .. } => (&[], &[], transitions),
+        _ => (&[], &[], &[]),
+    };
+    let line = format!("\n{:1$}", "", 2 * (depth + 1));
+    out.write_str(" {")?;
+    locals.iter().try_for_each(|local| write!(out, "{line}local {local}"))?;
+    before.iter().try_for_each(|transition| write!(out, "{line}{transition}"))?;
+    for child in node.children() {
+        out.write_str(&line)?;
+        write_node(out, child, depth + 1)?;
+    }
+    after.iter().try_for_each(|transition| write!(out, "{line}{transition}"))?;
+    if locals.len() + before.len() + node.children().len() + after.len() > 0 {
+        out.write_str(&line[..line.len() - 2])?;
+    }
+    out.write_char('}')
 }
 
 impl Display for Argument {

@@ -99,6 +99,57 @@ impl<'a, P: Declared> Site<'a, P> {
     }
 }
 
+/// The arguments of a control or rule, by the place of their parameters.
+pub(super) struct Named<'a> {
+    callee: &'a str,
+    parameters: &'static [&'static str],
+    given: Vec<Option<&'a Expr>>,
+    pub(super) span: Span,
+}
+
+impl<'a> Named<'a> {
+    pub(super) fn new(
+        callee: &'a str,
+        parameters: &'static [&'static str],
+        arguments: &'a [Argument],
+        span: Span,
+    ) -> Checked<Self> {
+        let mut named = Self { callee, parameters, given: vec![None; parameters.len()], span };
+        for (position, argument) in arguments.iter().enumerate() {
+            let (index, name) = match argument.name.as_deref() {
+                Some(name) => (parameters.iter().position(|&known| known == name), name),
+                None => (Some(position).filter(|&position| position < parameters.len()), ""),
+            };
+            let fault = match index {
+                Some(index) if named.given[index].replace(&argument.value).is_none() => continue,
+                Some(index) => format!("`{}` is given twice", parameters[index]),
+                None if name.is_empty() => format!("too many arguments for `{callee}`"),
+                None => format!("`{callee}` has no parameter `{name}`"),
+            };
+            return Err(named
+                .error(argument.span, fault)
+                .suggesting(name, parameters.iter().copied()));
+        }
+        Ok(named)
+    }
+
+    pub(super) fn get(&self, index: usize) -> Option<&'a Expr> {
+        self.given[index]
+    }
+
+    pub(super) fn need(&self, index: usize) -> Checked<&'a Expr> {
+        let message = || format!("`{}` needs its `{}`", self.callee, self.parameters[index]);
+        self.given[index].ok_or_else(|| self.error(self.span, message()))
+    }
+
+    fn error(&self, span: Span, message: String) -> Diagnostic {
+        Diagnostic::error(span, message).with_help(match self.parameters {
+            [] => format!("`{}` takes no arguments", self.callee),
+            names => format!("it is written `{}({})`", self.callee, names.join(", ")),
+        })
+    }
+}
+
 impl<'a> Compiler<'a> {
     /// The arguments that the host receives for a call of `word`.
     pub(super) fn bind_word(
@@ -133,7 +184,7 @@ impl<'a> Compiler<'a> {
             let span = site.given(index).map_or(span, |given| given.span);
             codes.push(self.for_host(code, parameter, span)?);
             let value = Value { code, ty: parameter.ty.clone() };
-            self.bindings.push(Binding { name: &parameter.name, value });
+            self.bindings.push(Binding::new(&parameter.name, value));
         }
         Ok(codes)
     }
@@ -193,8 +244,7 @@ impl<'a> Compiler<'a> {
                     }
                 }
             };
-            self.bindings
-                .push(Binding { name: &parameter.name, value: Value { code, ty: ty.clone() } });
+            self.bindings.push(Binding::new(&parameter.name, Value { code, ty: ty.clone() }));
         }
         Ok(inner(parameters.len()))
     }

@@ -3,7 +3,7 @@
 use super::names::{Binding, Definitions};
 use super::{Checked, tidy};
 use crate::runtime::program::{FAIL, Program, SUCCEED, Slot};
-use crate::{Diagnostic, Span, Vocabulary, limits};
+use crate::{Diagnostic, NodeId, Span, Vocabulary, limits};
 
 /// A place to jump to, which may not have been reached yet: an index into `Compiler::labels`.
 pub(super) type Label = u32;
@@ -35,6 +35,10 @@ pub(super) struct Compiler<'a> {
     pub(super) bindings: Vec<Binding<'a>>,
     /// The trees and features being inlined, outermost first.
     pub(super) inlining: Vec<&'a str>,
+    /// The node that new steps belong to, and its exits if it is a condition.
+    pub(super) here: (NodeId, Span, Option<Exits>),
+    /// Whether a placeholder may go without a result.
+    pub(super) is_draft: bool,
     pub(super) diagnostics: Vec<Diagnostic>,
     pub(super) warns: bool,
     /// Nodes and operations so far.
@@ -51,6 +55,7 @@ impl<'a> Compiler<'a> {
         labels.extend([SUCCEED, FAIL]);
         let program = Program {
             steps: Vec::with_capacity(8),
+            origins: Vec::with_capacity(8),
             terms: Vec::with_capacity(16),
             operands: Vec::with_capacity(16),
             ..Program::default()
@@ -64,6 +69,8 @@ impl<'a> Compiler<'a> {
             first_variable: None,
             bindings: Vec::new(),
             inlining: Vec::new(),
+            here: Default::default(),
+            is_draft: false,
             diagnostics: Vec::new(),
             warns: false,
             size: 0,
@@ -83,6 +90,13 @@ impl<'a> Compiler<'a> {
             step.next = step.next.map(|label| self.labels[label as usize]);
         }
         Ok((self.program, self.initial))
+    }
+
+    /// A word that keeps its value through a reload if the new behavior has the same `name`.
+    pub(super) fn named_slot(&mut self, name: NodeId, initial: f64) -> Slot {
+        let slot = self.new_slot(initial);
+        self.program.named.push((name, slot));
+        slot
     }
 
     /// Records an error and goes on, so that one run finds many.

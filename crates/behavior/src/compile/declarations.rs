@@ -7,8 +7,9 @@ use super::compiler::{Compiler, Exits};
 use super::names::{Binding, Scope};
 use super::terms::Value;
 use crate::ast::{Expr, Feature, Parameter, Tree};
+use crate::runtime::control::Shared;
 use crate::runtime::program::{FIRST_PARAMETER, Slot};
-use crate::{Diagnostic, Type, Variable};
+use crate::{Diagnostic, Type, Variable, Vocabulary};
 
 impl<'a> Compiler<'a> {
     /// Compiles `tree` as the root of a behavior, and gives its parameters and variables. Only a
@@ -16,16 +17,17 @@ impl<'a> Compiler<'a> {
     pub(super) fn entry(&mut self, tree: &'a Tree, is_run: bool) -> (Vec<Variable>, Vec<Variable>) {
         self.initial = vec![0.0; FIRST_PARAMETER];
         let scope = self.declare_parameters(&tree.parameters, Some(&tree.name));
-        let variables = self.declare_variables();
+        let mut variables = self.declare_variables();
+        self.gauges();
         let mut parameters = Vec::new();
         if is_run {
             parameters = self.constant_defaults(tree);
         } else {
             self.check_defaults(&tree.parameters, &scope);
         }
-        self.check_ids(tree);
+        parameters.extend(variables.drain(..self.definitions.descriptors.len()));
         self.inlining.push(&tree.name);
-        self.tree_body(tree, None, Exits::FINISH, &scope);
+        self.versions(tree, None, Exits::FINISH, &scope);
         (parameters, variables)
     }
 
@@ -50,10 +52,9 @@ impl<'a> Compiler<'a> {
                 let message = format!("there are two parameters named `{}`", parameter.name);
                 self.report(Diagnostic::error(parameter.span, message));
             }
-            self.check_type(parameter);
             let slot = self.new_slot(f64::NAN);
             let value = Value { code: self.load(slot, true), ty: parameter.ty.clone() };
-            self.bindings.push(Binding { name: &parameter.name, value });
+            self.bindings.push(Binding::new(&parameter.name, value));
         }
         Scope { bindings: 0..parameters.len(), outer: None, owner }
     }
@@ -66,8 +67,22 @@ impl<'a> Compiler<'a> {
         let mut variables = Vec::new();
         for (index, variable) in self.definitions.variables.iter().enumerate() {
             self.size += 1;
-            self.check_type(variable);
             variables.push(self.start_value(variable, first + index, &Scope::default()));
+        }
+        let gauges = self.definitions.gauges.iter();
+        let of_gauges =
+            gauges.flat_map(|&(gauge, index)| index as usize..=index as usize + gauge.modes.len());
+        for index in (0..self.definitions.descriptors.len()).chain(of_gauges) {
+            self.initial[first + index] = *variables[index].default.get_or_insert(0.0);
+        }
+        for &(index, group) in &self.definitions.shared {
+            let written = self.new_slot(0.0);
+            self.new_slot(0.0);
+            self.program.shared.push(Shared {
+                group: group.clone(),
+                copy: first as Slot + index,
+                written,
+            });
         }
         variables
     }
@@ -85,7 +100,7 @@ impl<'a> Compiler<'a> {
                 None => self.bindings[index].value.code,
             };
             let value = Value { code, ty: parameter.ty.clone() };
-            self.bindings.push(Binding { name: &parameter.name, value });
+            self.bindings.push(Binding::new(&parameter.name, value));
             parameters.push(variable);
         }
         self.bindings.truncate(start);
@@ -126,18 +141,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn check_type(&mut self, declared: &Parameter) {
-        if let Type::Handle(kind) = &declared.ty
-            && !self.vocabulary.handles().any(|known| known == &**kind)
-        {
-            let error = Diagnostic::error(declared.span, format!("unknown type `{kind}`"))
-                .with_help("write a unit such as `m` or `m/s`, or `number`, `bool`, `entity` or `choice(a, b)`")
-                .suggesting(kind, self.vocabulary.handles().chain(["number", "bool"]));
-            self.report(error);
-        }
-    }
-
-    fn check_ids(&mut self, tree: &Tree) {
+    pub(super) fn check_ids(&mut self, tree: &Tree) {
         let mut ids = BTreeSet::new();
         tree.root.visit_nodes(&mut |node| {
             if let Some(mark) = node.id_mark()
@@ -148,6 +152,21 @@ impl<'a> Compiler<'a> {
             }
         });
     }
+}
+
+/// An error for each of these whose type the vocabulary does not have.
+pub(super) fn unknown_types<'p>(
+    declared: impl IntoIterator<Item = &'p Parameter>,
+    vocabulary: &Vocabulary,
+) -> impl Iterator<Item = Diagnostic> {
+    declared.into_iter().filter_map(move |declared| {
+        let Type::Handle(kind) = &declared.ty else { return None };
+        (!vocabulary.handles().any(|known| known == &**kind)).then(|| {
+            Diagnostic::error(declared.span, format!("unknown type `{kind}`"))
+                .with_help("write a unit such as `m` or `m/s`, or `number`, `bool`, `entity` or `choice(a, b)`")
+                .suggesting(kind, vocabulary.handles().chain(["number", "bool"]))
+        })
+    })
 }
 
 /// The default, unless it is the parameter's own name, which asks for the caller's parameter.

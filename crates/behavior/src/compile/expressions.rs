@@ -100,6 +100,7 @@ impl<'a> Compiler<'a> {
     fn literalness(&self, expr: &Expr, scope: &Scope<'_>) -> u8 {
         match (&expr.kind, expr.as_name()) {
             (ExprKind::Number { unit, .. }, _) => 1 + u8::from(*unit == Unit::NONE),
+            (ExprKind::Call { name, .. }, _) if &**name == "placeholder" => 3,
             (_, Some(name)) => match self.meaning(name, true, scope) {
                 Meaning::Other if name == "time_in_action" => 0,
                 Meaning::Other | Meaning::Action(_) | Meaning::Defined(Definition::Tree(_)) => 3,

@@ -1,8 +1,9 @@
 //! The built-in names, which any vocabulary has.
 
 use super::Checked;
-use super::calls::Site;
+use super::calls::{Named, Site};
 use super::compiler::Compiler;
+use super::controls::PLAIN;
 use super::expressions::dimension_of;
 use super::names::Scope;
 use super::terms::{Code, Value};
@@ -11,23 +12,26 @@ use crate::runtime::program::Term;
 use crate::{Diagnostic, Dimension, Span, Type};
 
 /// Each with the names of its arguments.
-pub(super) const FUNCTIONS: [(&str, &[&str]); 13] = [
+pub(super) const FUNCTIONS: [(&str, &[&str]); 18] = [
     ("abs", &["x"]),
+    ("bell", &["x", "middle", "width"]),
     ("clamp", &["x", "low", "high"]),
+    ("curve", &["x", "x1", "y1", "x2", "y2", "..."]),
     ("doing", &["action"]),
     ("exp", &["x"]),
     ("if", &["condition", "then", "otherwise"]),
     ("known", &["x"]),
     ("ln", &["x"]),
+    ("logistic", &["x", "middle", "width"]),
     ("max", &["a", "b"]),
     ("min", &["a", "b"]),
     ("none", &[]),
+    ("placeholder", &["text", "returns"]),
     ("pow", &["base", "exponent"]),
+    ("ramp", &["x", "from", "to"]),
     ("sqrt", &["x"]),
     ("time_in_action", &[]),
 ];
-
-const PLAIN: Type = Type::Number(Dimension::NONE);
 
 impl<'a> Compiler<'a> {
     pub(super) fn function(
@@ -41,6 +45,13 @@ impl<'a> Compiler<'a> {
         let Some((_, parameters)) = FUNCTIONS.iter().find(|function| function.0 == name) else {
             return Err(self.unknown_name(name, span, hint, scope));
         };
+        if name == "placeholder" {
+            return self.placeholder_value(
+                &Named::new("placeholder", parameters, arguments, span)?,
+                hint,
+                scope,
+            );
+        }
         let misused = || {
             Diagnostic::error(span, format!("wrong arguments for `{name}`")).with_help(
                 match parameters {
@@ -109,6 +120,12 @@ impl<'a> Compiler<'a> {
                 let condition = self.typed(condition, &Type::Bool, scope)?;
                 let (then, otherwise, ty) = self.alike([then, otherwise], hint, scope)?;
                 (self.choose(condition, then, otherwise), ty)
+            }
+            ("ramp" | "logistic" | "bell", &[x, first, second]) => {
+                (self.response(name, [x, first, second], span, scope)?, PLAIN)
+            }
+            ("curve", [x, points @ ..]) if points.len() >= 4 && points.len() % 2 == 0 => {
+                self.curve(x, points, scope)?
             }
             ("doing", [action]) => {
                 self.recall_last_action(name, span)?;

@@ -2,16 +2,22 @@
 
 mod calls;
 mod compiler;
+mod controls;
+mod curves;
 mod declarations;
 mod expressions;
 mod functions;
 mod names;
+mod networks;
 mod nodes;
+mod placeholders;
+mod reasoners;
 mod terms;
+mod versions;
 
 use self::compiler::Compiler;
 use self::names::{Definition, Definitions, Scope};
-use crate::ast::{Expr, File, Parameter};
+use crate::ast::{Expr, File, Parameter, Tree};
 use crate::{Behavior, Diagnostic, Expression, Span, Type, Vocabulary, limits};
 
 type Checked<T> = Result<T, Diagnostic>;
@@ -24,6 +30,24 @@ pub fn compile(
     entry: Option<&str>,
     vocabulary: &Vocabulary,
 ) -> Result<Behavior, Vec<Diagnostic>> {
+    compile_entry(file, entry, vocabulary, false)
+}
+
+/// Like [`compile`], but a placeholder that has not been told what it returns fails, or is unknown.
+pub fn compile_draft(
+    file: &File,
+    entry: Option<&str>,
+    vocabulary: &Vocabulary,
+) -> Result<Behavior, Vec<Diagnostic>> {
+    compile_entry(file, entry, vocabulary, true)
+}
+
+fn compile_entry(
+    file: &File,
+    entry: Option<&str>,
+    vocabulary: &Vocabulary,
+    is_draft: bool,
+) -> Result<Behavior, Vec<Diagnostic>> {
     let tree = match entry {
         None => file.trees().next().ok_or_else(|| {
             Diagnostic::error(Span::default(), "the file has no tree")
@@ -35,8 +59,9 @@ pub fn compile(
         }),
     };
     let tree = tree.map_err(|error| vec![error])?;
-    let definitions = Definitions::of(file)?;
+    let definitions = Definitions::of(file, vocabulary)?;
     let mut compiler = Compiler::new(&definitions, vocabulary);
+    compiler.is_draft = is_draft;
     let (parameters, variables) = compiler.entry(tree, true);
     let (program, initial) = compiler.finish()?;
     Ok(Behavior { name: tree.name.clone(), parameters, variables, program, initial })
@@ -44,18 +69,22 @@ pub fn compile(
 
 /// The errors and warnings of every tree, feature and variable, in the order of the text.
 pub fn check(file: &File, vocabulary: &Vocabulary) -> Vec<Diagnostic> {
-    let definitions = match Definitions::of(file) {
+    let definitions = match Definitions::of(file, vocabulary) {
         Ok(definitions) => definitions,
         Err(errors) => return errors,
     };
     let mut compiler = Compiler::new(&definitions, vocabulary);
+    compiler.is_draft = true;
     compiler.declare_variables();
+    compiler.gauges();
     let mut diagnostics = compiler.diagnostics;
     let mut total_size = 0;
-    let trees = file.trees().map(Definition::Tree);
+    // The first version of a behavior brings the others with it.
+    let is_first = |tree: &&Tree| matches!(definitions.find(&tree.name), Some(Definition::Tree(first)) if std::ptr::eq(first, *tree));
+    let trees = file.trees().filter(is_first).map(Definition::Tree);
     for (index, definition) in trees.chain(file.features().map(Definition::Feature)).enumerate() {
         let mut compiler = Compiler::new(&definitions, vocabulary);
-        compiler.warns = true;
+        (compiler.warns, compiler.is_draft) = (true, true);
         match definition {
             Definition::Tree(tree) => _ = compiler.entry(tree, index == 0),
             Definition::Feature(feature) => compiler.feature_alone(feature),
@@ -112,8 +141,11 @@ impl Expression {
         file: &File,
         vocabulary: &Vocabulary,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let definitions = Definitions::of(file)?;
+        let definitions = Definitions::of(file, vocabulary)?;
         let mut compiler = Compiler::new(&definitions, vocabulary);
+        if let Some(error) = declarations::unknown_types(parameters, vocabulary).next() {
+            return Err(vec![error]);
+        }
         let scope = compiler.declare_parameters(parameters, None);
         let value = compiler.expr(expr, None, &scope).map_err(|error| vec![error])?;
         let (program, _) = compiler.finish()?;

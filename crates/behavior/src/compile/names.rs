@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 use super::compiler::Compiler;
+use super::declarations::unknown_types;
 use super::functions::FUNCTIONS;
 use super::terms::Value;
-use crate::ast::{Composite, Feature, File, Item, Parameter, Tree};
+use crate::ast::{Descriptor, Feature, File, Gauge, Item, Parameter, Tree, block_keywords};
+use crate::runtime::program::Slot;
 use crate::vocabulary::WordId;
-use crate::{ActionId, Diagnostic, ObservationId, Span, Type, Unit, limits};
+use crate::{ActionId, Diagnostic, Name, ObservationId, Span, Type, Unit, Vocabulary, limits};
 
 #[derive(Clone, Copy)]
 pub(super) enum Definition<'a> {
@@ -31,21 +33,42 @@ impl Definition<'_> {
 pub(super) struct Definitions<'a> {
     /// Sorted by name.
     by_name: Vec<(&'a str, Definition<'a>)>,
-    /// In declared order.
+    /// The descriptors, and then the others in declared order.
     pub(super) variables: Vec<&'a Parameter>,
+    pub(super) descriptors: Vec<&'a Descriptor>,
+    /// Each with the index of its variable, which those of its modes follow.
+    pub(super) gauges: Vec<(&'a Gauge, u32)>,
+    /// The indices of the shared variables, each with its kind of group.
+    pub(super) shared: Vec<(u32, &'a Name)>,
 }
 
 impl<'a> Definitions<'a> {
-    pub(super) fn of(file: &'a File) -> Result<Self, Vec<Diagnostic>> {
-        let Self { mut by_name, mut variables } = Self::default();
+    /// Refuses unknown types here, as every use of one would give a further, misleading error.
+    pub(super) fn of(file: &'a File, vocabulary: &Vocabulary) -> Result<Self, Vec<Diagnostic>> {
+        let (mut by_name, mut gauges, mut shared) = (Vec::new(), Vec::new(), Vec::new());
+        let descriptors: Vec<_> = file.descriptors().collect();
+        let mut variables: Vec<_> =
+            descriptors.iter().map(|descriptor| &descriptor.variable).collect();
         for item in &file.items {
             match item {
-                Item::Tree(tree) => by_name.push((&tree.name, Definition::Tree(tree))),
+                Item::Tree(tree) => by_name.push((&*tree.name, Definition::Tree(tree))),
                 Item::Feature(feature) => {
                     by_name.push((&feature.name, Definition::Feature(feature)))
                 }
-                Item::Blackboard(blackboard) => variables.extend(&blackboard.variables),
-                Item::Block(_) => {}
+                Item::Blackboard(blackboard) => {
+                    for variable in &blackboard.variables {
+                        shared.extend(
+                            blackboard.shared.iter().map(|group| (variables.len() as u32, group)),
+                        );
+                        variables.push(variable);
+                    }
+                }
+                Item::Gauge(gauge) => {
+                    gauges.push((gauge, variables.len() as u32));
+                    variables.push(&gauge.variable);
+                    variables.extend(gauge.modes.iter().map(|mode| &mode.variable));
+                }
+                Item::Descriptor(_) | Item::Block(_) => {}
             }
         }
         if let Some(excess) = variables.get(limits::VARIABLES) {
@@ -56,17 +79,38 @@ impl<'a> Definitions<'a> {
             by_name.push((&variable.name, Definition::Variable(variable, index)));
         }
         by_name.sort_by_key(|&(name, definition)| (name, definition.span()));
-        let repeats = by_name.windows(2).filter(|pair| pair[0].0 == pair[1].0).map(|pair| {
+        let is_repeat = |pair: &&[(&str, Definition<'_>)]| match (pair[0].1, pair[1].1) {
+            _ if pair[0].0 != pair[1].0 => false,
+            (Definition::Tree(first), Definition::Tree(second)) => first.version == second.version,
+            _ => true,
+        };
+        let repeats = by_name.windows(2).filter(is_repeat).map(|pair| {
             Diagnostic::error(pair[1].1.span(), format!("`{}` is defined twice", pair[1].0))
                 .with_help("rename or remove one of them")
         });
-        let errors: Vec<_> = repeats.take(limits::DIAGNOSTICS).collect();
-        if errors.is_empty() { Ok(Self { by_name, variables }) } else { Err(errors) }
+        let of_trees = file.trees().flat_map(|tree| &tree.parameters);
+        let of_features = file.features().flat_map(|feature| &feature.parameters);
+        let declared = of_trees.chain(of_features).chain(variables.iter().copied());
+        let errors: Vec<_> =
+            repeats.chain(unknown_types(declared, vocabulary)).take(limits::DIAGNOSTICS).collect();
+        if errors.is_empty() {
+            Ok(Self { by_name, variables, descriptors, gauges, shared })
+        } else {
+            Err(errors)
+        }
     }
 
     pub(super) fn find(&self, name: &str) -> Option<Definition<'a>> {
-        let index = self.by_name.binary_search_by_key(&name, |&(name, _)| name).ok()?;
-        Some(self.by_name[index].1)
+        self.all_named(name).next()
+    }
+
+    /// More than one only for the versions of a behavior.
+    pub(super) fn all_named(&self, name: &str) -> impl Iterator<Item = Definition<'a>> {
+        let first = self.by_name.partition_point(|&(other, _)| other < name);
+        self.by_name[first..]
+            .iter()
+            .take_while(move |&&(other, _)| other == name)
+            .map(|&(_, it)| it)
     }
 }
 
@@ -74,6 +118,14 @@ impl<'a> Definitions<'a> {
 pub(super) struct Binding<'a> {
     pub(super) name: &'a str,
     pub(super) value: Value,
+    /// Its word, if it is a network's local and so can be set.
+    pub(super) local: Option<Slot>,
+}
+
+impl<'a> Binding<'a> {
+    pub(super) fn new(name: &'a str, value: Value) -> Self {
+        Self { name, value, local: None }
+    }
 }
 
 /// The parameters that an expression can name.
@@ -81,7 +133,7 @@ pub(super) struct Binding<'a> {
 pub(super) struct Scope<'s> {
     /// Within `Compiler::bindings`.
     pub(super) bindings: Range<usize>,
-    /// For a word's default, the scope of the call.
+    /// For a word's default, the scope of the call; for a network or option, the one around it.
     pub(super) outer: Option<&'s Scope<'s>>,
     /// The tree or feature that the expression is in, whose name is hidden from it.
     pub(super) owner: Option<&'s str>,
@@ -116,10 +168,23 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn parameter(&self, name: &str, scope: &Scope<'_>) -> Option<&Value> {
-        match self.bindings[scope.bindings.clone()].iter().find(|binding| binding.name == name) {
-            Some(binding) => Some(&binding.value),
-            None => self.parameter(name, scope.outer?),
-        }
+        self.binding(name, scope).map(|binding| &binding.value)
+    }
+
+    pub(super) fn binding(&self, name: &str, scope: &Scope<'_>) -> Option<&Binding<'a>> {
+        let own = self.bindings[scope.bindings.clone()].iter().find(|binding| binding.name == name);
+        own.or_else(|| self.binding(name, scope.outer?))
+    }
+
+    /// `outer` with further names, which hide its own.
+    pub(super) fn extended<'s>(
+        &mut self,
+        outer: &'s Scope<'s>,
+        bindings: impl IntoIterator<Item = Binding<'a>>,
+    ) -> Scope<'s> {
+        let start = self.bindings.len();
+        self.bindings.extend(bindings);
+        Scope { bindings: start..self.bindings.len(), outer: Some(outer), owner: outer.owner }
     }
 
     #[cold]
@@ -139,9 +204,14 @@ impl<'a> Compiler<'a> {
         if is_variable || self.parameter(name, scope).is_some() {
             return Diagnostic::error(span, format!("`{name}` is a value, and takes no arguments"));
         }
-        if Composite::ALL.iter().any(|kind| kind.keyword() == name) {
+        if ["done", "succeeded", "failed", "time_in_state"].contains(&name) {
+            return Diagnostic::error(span, format!("`{name}` has no meaning here")).with_help(
+                "it belongs in a transition, and an interrupt can only use `time_in_state`",
+            );
+        }
+        if block_keywords().any(|keyword| keyword == name) {
             return Diagnostic::error(span, format!("`{name}` has no children"))
-                .with_help(format!("write `{name} {{ ... }}`"));
+                .with_help(format!("add them in braces after it, as in `{name} {{ ... }}`"));
         }
         let wanted = match expected {
             None | Some(Type::Bool) => String::new(),
@@ -157,7 +227,9 @@ impl<'a> Compiler<'a> {
             Some(Type::Choice(names)) => &names[..],
             _ => &[],
         };
-        let candidates = (self.bindings[scope.bindings.clone()].iter().map(|binding| binding.name))
+        let candidates = (std::iter::successors(Some(scope), |scope| scope.outer))
+            .flat_map(|scope| &self.bindings[scope.bindings.clone()])
+            .map(|binding| binding.name)
             .chain(self.definitions.by_name.iter().map(|&(name, _)| name))
             .chain(self.vocabulary.names())
             .chain(FUNCTIONS.iter().map(|function| function.0))

@@ -1,18 +1,19 @@
 //! Lays out nodes as steps. Every node adds at least one, and starts at the first that it adds.
 
 use super::Checked;
+use super::calls::Named;
 use super::compiler::{Compiler, Exits};
 use super::names::{Definition, Meaning, Scope};
 use super::terms::Code;
-use crate::ast::{BinaryOperator, Composite, Expr, ExprKind, Node, NodeKind, Tree};
-use crate::runtime::program::{Operation, Step, Term, TermId, is_true};
+use crate::ast::{BinaryOperator, Control, Expr, ExprKind, Node, NodeKind, Tree};
+use crate::runtime::program::{Operation, Origin, Slot, Step, Term, TermId, is_true};
 use crate::{Diagnostic, NodeId, Span, Type};
 
 /// The ids of the nodes of one call of a tree, parents first.
-type Ids = std::vec::IntoIter<NodeId>;
+pub(super) type Ids = std::vec::IntoIter<NodeId>;
 
 /// How a node ends, where that is sure at load: `Some(true)` if it can never fail.
-type Outcome = Option<bool>;
+pub(super) type Outcome = Option<bool>;
 
 impl<'a> Compiler<'a> {
     pub(super) fn tree_body(
@@ -22,6 +23,9 @@ impl<'a> Compiler<'a> {
         exits: Exits,
         scope: &Scope<'_>,
     ) -> Outcome {
+        if self.inlining.len() == 1 {
+            self.check_ids(tree);
+        }
         let mut ids = tree.node_ids();
         if let Some(call) = call {
             ids.iter_mut().for_each(|id| *id = id.within(call));
@@ -29,18 +33,43 @@ impl<'a> Compiler<'a> {
         self.node(&tree.root, &mut ids.into_iter(), exits, scope)
     }
 
-    fn node(&mut self, node: &'a Node, ids: &mut Ids, exits: Exits, scope: &Scope<'_>) -> Outcome {
+    pub(super) fn node(
+        &mut self,
+        node: &'a Node,
+        ids: &mut Ids,
+        exits: Exits,
+        scope: &Scope<'_>,
+    ) -> Outcome {
         if self.has_given_up {
             return None;
         }
         let id = ids.next().expect("each node has an id");
+        self.here = (id, node.span, None);
         let compiled = self.nested(node.span, |compiler| match &node.kind {
             NodeKind::Composite { kind, children } => {
-                Ok(compiler.composite(*kind, children, node.span, ids, exits, scope))
+                compiler.composite(*kind, children, ids, exits, scope)
             }
             NodeKind::Leaf(expr) => compiler.leaf(expr, id, exits, scope),
             NodeKind::Set { variable, value } => {
-                compiler.set(variable, value, node.span, exits, scope)
+                let writes = compiler.assignment(variable, value, node.span, scope)?;
+                for (index, &(slot, term)) in writes.iter().enumerate() {
+                    let success =
+                        if index + 1 < writes.len() { compiler.new_label() } else { exits.success };
+                    compiler.step(Operation::Set(slot, term), Exits { success, ..exits });
+                    if success != exits.success {
+                        compiler.place(success);
+                    }
+                }
+                Ok(Some(true))
+            }
+            NodeKind::Control { kind, arguments, children } => {
+                compiler.control((*kind, arguments, children), ids, exits, scope)
+            }
+            NodeKind::Network { locals, transitions, children } => {
+                compiler.network((locals, transitions, children), ids, exits, scope).map(|()| None)
+            }
+            NodeKind::State { .. } => {
+                Err(Diagnostic::error(node.span, "this state is not directly in a network"))
             }
         });
         compiled.unwrap_or_else(|error| {
@@ -49,26 +78,17 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    fn composite(
+    /// A sequence if a child's success `goes_on` to the next, and else a selector.
+    pub(super) fn in_order(
         &mut self,
-        kind: Composite,
+        goes_on: bool,
         children: &'a [Node],
-        span: Span,
         ids: &mut Ids,
         exits: Exits,
         scope: &Scope<'_>,
     ) -> Outcome {
-        // The result of a child on which the composite goes on to the next.
-        let goes_on = kind == Composite::Sequence;
         if children.is_empty() {
-            let result = if goes_on { "succeeds" } else { "fails" };
-            self.warn(
-                span,
-                &format!("this is empty, so it always {result}"),
-                "add nodes, or remove it",
-            );
-            let constant = self.number(f64::from(goes_on));
-            self.step(Operation::Test(constant.term), exits);
+            self.constant_step(goes_on, exits);
         }
         let mut outcome = Some(goes_on);
         for (index, child) in children.iter().enumerate() {
@@ -83,16 +103,23 @@ impl<'a> Compiler<'a> {
             next.into_iter().for_each(|label| self.place(label));
             if outcome != Some(!goes_on) && child_outcome != Some(goes_on) {
                 outcome = child_outcome;
-                if let Some(following) = following.filter(|_| outcome.is_some()) {
-                    let help = format!(
-                        "the node before it never {}",
-                        if goes_on { "succeeds" } else { "fails" }
-                    );
-                    self.warn(following.span, "this node is never reached", &help);
-                }
+                self.warn_of_unreached(following.filter(|_| outcome.is_some()), goes_on);
             }
         }
         outcome
+    }
+
+    pub(super) fn warn_of_unreached(&mut self, node: Option<&Node>, goes_on: bool) {
+        if let Some(node) = node {
+            let help =
+                format!("the node before it never {}", if goes_on { "succeeds" } else { "fails" });
+            self.warn(node.span, "this node is never reached", &help);
+        }
+    }
+
+    pub(super) fn constant_step(&mut self, succeeds: bool, exits: Exits) {
+        let constant = self.number(f64::from(succeeds));
+        self.step(Operation::Test(constant.term), exits);
     }
 
     fn leaf(
@@ -116,8 +143,15 @@ impl<'a> Compiler<'a> {
                     let inner =
                         self.bind_definition(name, &tree.parameters, arguments, expr.span, scope)?;
                     return self.inline(name, expr.span, |compiler| {
-                        Ok(compiler.tree_body(tree, Some(node), exits, &inner))
+                        Ok(compiler.versions(tree, Some(node), exits, &inner))
                     });
+                }
+                Meaning::Other if name == Control::Placeholder.keyword() => {
+                    let given =
+                        Named::new(name, Control::Placeholder.parameters(), arguments, expr.span)?;
+                    return self
+                        .placeholder_node(&given, &[], &mut Ids::default(), exits, scope)
+                        .map(|()| None);
                 }
                 _ => {}
             }
@@ -130,24 +164,28 @@ impl<'a> Compiler<'a> {
         }
         let condition = self.typed(expr, &Type::Bool, scope)?;
         self.count_evaluation(&[condition], expr.span)?;
+        self.here.2 = Some(exits);
         self.branch(condition.term, exits);
         Ok(self.as_constant(condition).map(is_true))
     }
 
-    fn set(
+    /// The words that `set name = value` changes, in order.
+    pub(super) fn assignment(
         &mut self,
         name: &str,
         value: &'a Expr,
         span: Span,
-        exits: Exits,
         scope: &Scope<'_>,
-    ) -> Checked<Outcome> {
-        if self.parameter(name, scope).is_some() {
-            return Err(Diagnostic::error(
-                span,
-                format!("`{name}` is a parameter, and cannot be set"),
-            )
-            .with_help("use a blackboard variable with another name"));
+    ) -> Checked<Vec<(Slot, TermId)>> {
+        if let Some(binding) = self.binding(name, scope) {
+            let Some((slot, ty)) = binding.local.zip(Some(binding.value.ty.clone())) else {
+                return Err(Diagnostic::error(
+                    span,
+                    format!("`{name}` is a parameter, and cannot be set"),
+                )
+                .with_help("use a blackboard variable with another name"));
+            };
+            return Ok(vec![(slot, self.term(value, &ty, scope)?)]);
         }
         let Some(Definition::Variable(variable, index)) = self.definitions.find(name) else {
             return Err(Diagnostic::error(span, format!("`{name}` is not on the blackboard"))
@@ -158,20 +196,29 @@ impl<'a> Compiler<'a> {
                 ));
         };
         let slot = self.need_entity(name, span)? + index;
-        let value = self.typed(value, &variable.ty, scope)?;
-        self.count_evaluation(&[value], span)?;
-        self.step(Operation::Set(slot, value.term), exits);
-        Ok(Some(true))
+        let value = self.term(value, &variable.ty, scope)?;
+        Ok(
+            match self
+                .program
+                .shared
+                .iter()
+                .find(|shared| shared.copy == slot)
+                .map(|shared| shared.written)
+            {
+                Some(written) => vec![(written, value), (written + 1, self.number(1.0).term)],
+                None => vec![(slot, value)],
+            },
+        )
     }
 
     /// A parameter is compiled once but evaluated at each use, which must count toward the limit.
-    fn count_evaluation(&mut self, codes: &[Code], span: Span) -> Checked<()> {
+    pub(super) fn count_evaluation(&mut self, codes: &[Code], span: Span) -> Checked<()> {
         self.evaluated += codes.iter().map(|code| code.size).sum::<usize>();
         self.within_limits(span, self.evaluated, 0)
     }
 
     /// Adds the steps that test a condition.
-    fn branch(&mut self, condition: TermId, exits: Exits) {
+    pub(super) fn branch(&mut self, condition: TermId, exits: Exits) {
         match self.program.terms[condition as usize] {
             Term::Not(operand) => {
                 self.branch(operand, Exits { success: exits.failure, failure: exits.success });
@@ -219,7 +266,13 @@ impl<'a> Compiler<'a> {
         Some(Operation::Within { id, arguments, low, high })
     }
 
-    fn step(&mut self, operation: Operation, exits: Exits) {
-        self.program.steps.push(Step { operation, next: [exits.failure, exits.success] });
+    pub(super) fn step(&mut self, operation: Operation, exits: Exits) {
+        let ((node, span, whole), next) = (self.here, [exits.failure, exits.success]);
+        let verdict = |label| {
+            let whole = whole.filter(|whole| label == whole.success || label == whole.failure)?;
+            Some(label == whole.success)
+        };
+        self.program.origins.push(Origin { node, span, verdicts: next.map(verdict) });
+        self.program.steps.push(Step { operation, next });
     }
 }

@@ -1,7 +1,8 @@
 //! A compiled behavior.
 
-use super::program::{CURSOR, FIRST_PARAMETER, Operation, Program, Term};
-use super::{GroupHost, Host, State, States, Status};
+use super::program::{FIRST_PARAMETER, Operation, Program, Term};
+use super::ticker::{Ticker, mix};
+use super::{GroupHost, Host, State, States, Status, Trace};
 use crate::{ActionId, Name, NodeId, ObservationId, Type};
 
 /// A parameter of a behavior, or one of its blackboard variables.
@@ -35,12 +36,12 @@ impl Behavior {
         &self.name
     }
 
-    /// The entry's parameters, in declared order.
+    /// The entry's parameters, in declared order, and then the file's descriptors.
     pub fn parameters(&self) -> &[Variable] {
         &self.parameters
     }
 
-    /// The file's blackboard variables, in declared order.
+    /// The file's blackboard variables, gauges and modes, in declared order.
     pub fn variables(&self) -> &[Variable] {
         &self.variables
     }
@@ -78,9 +79,11 @@ impl Behavior {
         State(self.initial.as_slice().into())
     }
 
-    /// New states for `count` entities.
+    /// New states for `count` entities, [seeded](Self::seed) with 0 and their indices.
     pub fn new_states(&self, count: usize) -> States {
-        States { words: self.initial.repeat(count), stride: self.initial.len() }
+        let mut states = States { words: self.initial.repeat(count), stride: self.initial.len() };
+        (0..count).for_each(|entity| self.seed(&mut states.state_mut(entity), 0, entity as u64));
+        states
     }
 
     /// One entity's value of a parameter.
@@ -103,13 +106,31 @@ impl Behavior {
         state.0.as_mut()[self.first_variable()..][..self.variables.len()][index] = value;
     }
 
-    fn first_variable(&self) -> usize {
+    pub(super) fn first_variable(&self) -> usize {
         FIRST_PARAMETER + self.parameters.len()
     }
 
-    /// The action that is running, and its leaf.
+    /// Gives one entity its own random draws, from the seed of the run and a number that tells it
+    /// from the others.
+    pub fn seed(&self, state: &mut State<impl AsMut<[f64]>>, seed: u64, entity: u64) {
+        if let Some(dice) = self.program.dice {
+            // 53 bits, so that the word is a whole number.
+            let key = mix(mix(seed) ^ entity) >> 11;
+            state.0.as_mut()[dice as usize..][..2].copy_from_slice(&[key as f64, 0.0]);
+        }
+    }
+
+    /// The action that is running, and its leaf; under a parallel, the first.
     pub fn running(&self, state: &State<impl AsRef<[f64]>>) -> Option<(ActionId, NodeId)> {
-        self.program.action_at(state.0.as_ref()[CURSOR]).map(|(id, _, node)| (id, node))
+        let (words, mut first) = (state.0.as_ref(), None);
+        self.program.visit_running(&self.program.root(), words, &mut |step, table| {
+            if let Operation::Act { id, node, .. } = self.program.steps[step as usize].operation
+                && !table.is_suspended(words)
+            {
+                first.get_or_insert((id, node));
+            }
+        });
+        first
     }
 
     /// Goes on from the running action, or else from the root, until an action is running or the
@@ -118,7 +139,19 @@ impl Behavior {
     pub fn tick(&self, state: &mut State<impl AsMut<[f64]>>, host: &mut impl Host) -> Status {
         let words = state.0.as_mut();
         self.assert_fits(words.len());
-        self.program.tick(words, host)
+        self.program.tick(words, host, &mut ())
+    }
+
+    /// Like [`tick`](Self::tick), and keeps the reasons for what the entity does in `trace`.
+    pub fn tick_traced(
+        &self,
+        state: &mut State<impl AsMut<[f64]>>,
+        host: &mut impl Host,
+        trace: &mut Trace,
+    ) -> Status {
+        let words = state.0.as_mut();
+        self.assert_fits(words.len());
+        self.program.tick(words, host, trace)
     }
 
     /// Ticks every entity once, in order.
@@ -126,21 +159,31 @@ impl Behavior {
         self.assert_fits(states.stride);
         for (entity, words) in states.words.chunks_exact_mut(states.stride).enumerate() {
             host.select(entity);
-            let status = self.program.tick(words, host);
+            let status = self.program.tick(words, host, &mut ());
             host.ticked(status);
         }
     }
 
-    /// Halts the running action, if there is one, so that the next tick starts at the root.
-    /// Parameters, variables and the memory of the last action are kept.
+    /// Halts whatever is running, so that the next tick starts at the root. Parameters, variables,
+    /// cooldowns, the places of persistent composites and the memory of the last action are kept.
     pub fn halt(&self, state: &mut State<impl AsMut<[f64]>>, host: &mut impl Host) {
         let words = state.0.as_mut();
         self.assert_fits(words.len());
-        self.program.halt(words, host);
+        Ticker { program: &self.program, words, host, tracer: &mut () }.halt(&self.program.root());
+    }
+
+    /// Halts, and forgets all but the entity's parameters, descriptors and random draws.
+    pub fn reset(&self, state: &mut State<impl AsMut<[f64]>>, host: &mut impl Host) {
+        self.halt(state, host);
+        let dice = self.program.dice.map_or(0..0, |dice| dice as usize..dice as usize + 2);
+        for slot in (self.first_variable()..self.initial.len()).filter(|slot| !dice.contains(slot))
+        {
+            state.0.as_mut()[slot] = self.initial[slot];
+        }
     }
 
     #[inline]
-    fn assert_fits(&self, words: usize) {
+    pub(super) fn assert_fits(&self, words: usize) {
         assert!(words == self.initial.len(), "this state belongs to another behavior");
     }
 }

@@ -19,6 +19,9 @@ pub enum Status {
 pub struct Call<'a> {
     /// Whether this is the first tick of this run of the action.
     pub starting: bool,
+    /// Whether it starts because an interrupt that halted it has ended. Its memory is then as it
+    /// left it, so that it can go on where it was.
+    pub resuming: bool,
     /// One word, such as the starting time, that is kept while the action runs. It starts as 0.
     pub memory: &'a mut f64,
     /// The leaf that is running.

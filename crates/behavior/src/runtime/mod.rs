@@ -1,14 +1,25 @@
-//! Compiled behaviors and how they run. Nothing here allocates during a tick.
+//! Compiled behaviors and how they run. Nothing here allocates during a tick, unless it is traced.
 
 mod behavior;
+mod boards;
+mod composites;
+pub(crate) mod control;
 mod evaluate;
 mod expression;
 mod host;
+mod network;
 pub(crate) mod program;
+mod reasoner;
+mod save;
 mod state;
 mod tick;
+mod ticker;
+mod trace;
 
 pub use behavior::{Behavior, Variable};
+pub use boards::{BoardError, Boards, Membership};
 pub use expression::Expression;
 pub use host::{Call, GroupHost, Host, Status};
+pub use save::RestoreError;
 pub use state::{State, States};
+pub use trace::{Finding, Reason, Trace};

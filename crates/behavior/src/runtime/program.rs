@@ -5,8 +5,9 @@
 //! step. Jumps go forward, so every tick ends. A node that needs more than that becomes one step
 //! that owns further tables, each with its own pair of `CURSOR` and `MEMORY` words.
 
+use super::control::{Control, Gauge, Shared, Table};
 use crate::ast::BinaryOperator;
-use crate::{ActionId, NodeId, ObservationId};
+use crate::{ActionId, NodeId, ObservationId, Span};
 
 /// An index into an entity's words.
 pub(crate) type Slot = u32;
@@ -33,6 +34,25 @@ pub(crate) struct Program {
     /// The arguments of all calls, in runs.
     pub(crate) operands: Vec<Operand>,
     pub(crate) recall: Recall,
+    /// One for each step. Ticks read them only for a trace.
+    pub(crate) origins: Vec<Origin>,
+    pub(crate) controls: Vec<Control>,
+    pub(crate) gauges: Vec<Gauge>,
+    pub(crate) shared: Vec<Shared>,
+    /// The entity's key for random draws, followed by the number that it has made.
+    pub(crate) dice: Option<Slot>,
+    /// The words of locals and gauges, each under a name by which a reload finds it again.
+    pub(crate) named: Vec<(NodeId, Slot)>,
+    pub(crate) has_uninterruptible: bool,
+}
+
+/// Where in the file a step comes from.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Origin {
+    pub(crate) node: NodeId,
+    pub(crate) span: Span,
+    /// The node's result if the step fails and if it succeeds, where that settles it.
+    pub(crate) verdicts: [Option<bool>; 2],
 }
 
 /// Where `doing` and `time_in_action` keep their memory, in behaviors that use them.
@@ -68,6 +88,8 @@ pub(crate) enum Operation {
         node: NodeId,
     },
     Set(Slot, TermId),
+    /// An index into [`Program::controls`].
+    Control(u32),
 }
 
 /// An expression. Terms refer only to earlier terms, and may share them.
@@ -120,6 +142,31 @@ impl Template {
 }
 
 impl Program {
+    pub(crate) fn root(&self) -> Table {
+        Table { steps: 0..self.steps.len() as u32, ..Table::default() }
+    }
+
+    pub(crate) fn control_at(&self, step: u32) -> Option<&Control> {
+        match self.steps[step as usize].operation {
+            Operation::Control(index) => Some(&self.controls[index as usize]),
+            _ => None,
+        }
+    }
+
+    /// Visits the steps that are running or suspended in a table, outer ones first.
+    pub(crate) fn visit_running(
+        &self,
+        table: &Table,
+        words: &[f64],
+        visitor: &mut impl FnMut(u32, &Table),
+    ) {
+        let Some(step) = table.cursor(words) else { return };
+        visitor(step, table);
+        for child in self.control_at(step).iter().flat_map(|control| &control.tables) {
+            self.visit_running(child, words, visitor);
+        }
+    }
+
     pub(crate) fn operands(&self, run: Run) -> &[Operand] {
         &self.operands[run.start as usize..][..run.count.into()]
     }

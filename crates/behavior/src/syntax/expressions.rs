@@ -1,5 +1,6 @@
 //! The grammar of expressions, numbers and units.
 
+use super::items::ITEMS;
 use super::lexer::{Kind, Role};
 use super::parser::{Parsed, Parser};
 use crate::ast::{Argument, BinaryOperator, Expr, ExprKind, Precedence, UnaryOperator};
@@ -137,7 +138,9 @@ impl Parser<'_> {
             return Ok(unit);
         }
         let meant = Unit::meant_by(word).filter(|_| self.peek(1) != "(");
-        let starts_item = matches!(word, "tree" | "feature") || self.peek(1) == "{";
+        let starts_item = ITEMS.contains(&word)
+            || matches!(word, "state" | "local" | "when")
+            || self.peek(1) == "{";
         let must_be_unit = self.touches(0) || (self.is_enclosed && !starts_item);
         if next.kind == Kind::Name && (must_be_unit || meant.is_some()) {
             let word = self.name("a unit")?;

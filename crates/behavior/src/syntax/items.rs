@@ -7,6 +7,10 @@ use super::parser::{Parsed, Parser};
 use crate::ast::*;
 use crate::{Diagnostic, Dimension, Type};
 
+/// The words that start an item other than a block of settings.
+pub(super) const ITEMS: [&str; 7] =
+    ["tree", "network", "feature", "blackboard", "shared", "gauge", "descriptor"];
+
 impl Parser<'_> {
     pub(super) fn file(&mut self) -> File {
         self.header();
@@ -38,15 +42,27 @@ impl Parser<'_> {
 
     fn item(&mut self) -> Parsed<Item> {
         let start = self.token(0).span;
-        let keyword = self.name("`tree`, `feature`, `blackboard` or a block of settings")?;
+        let keyword =
+            self.name("`tree`, `network`, `feature`, `blackboard` or a block of settings")?;
         match &*keyword {
-            "tree" => self.tree().map(Item::Tree),
+            "tree" | "network" => self.tree(&*keyword == "network").map(Item::Tree),
+            "gauge" => self.gauge().map(Item::Gauge),
+            "descriptor" => self.descriptor().map(Item::Descriptor),
+            "shared" => {
+                let span = self.token(0).span;
+                let shared = Some(self.name("who shares it, as in `shared side { ... }`")?);
+                Ok(Item::Blackboard(Blackboard {
+                    variables: self.braces(Self::parameter)?,
+                    shared,
+                    span,
+                }))
+            }
             "feature" => self.feature().map(Item::Feature),
             "blackboard" => {
                 let variables = self.braces(Self::parameter)?;
-                Ok(Item::Blackboard(Blackboard { variables, span: start }))
+                Ok(Item::Blackboard(Blackboard { variables, shared: None, span: start }))
             }
-            _ if Composite::ALL.iter().any(|kind| kind.keyword() == &*keyword) => {
+            _ if block_keywords().any(|known| known == &*keyword) => {
                 let error =
                     Diagnostic::error(start, format!("this `{keyword}` is outside any tree"));
                 Err(error.with_help("put it in `tree NAME { ... }`, or remove a `}` above"))
@@ -55,16 +71,22 @@ impl Parser<'_> {
                 self.block(keyword, start).map(Item::Block)
             }
             _ => Err(Diagnostic::error(start, format!("`{keyword}` cannot stand outside a tree"))
-                .with_help("a file holds `tree`, `feature`, `blackboard` and blocks of settings")
-                .suggesting(&keyword, ["tree", "feature", "blackboard"])),
+                .with_help(format!("a file holds `{}` and blocks of settings", ITEMS.join("`, `")))
+                .suggesting(&keyword, ITEMS)),
         }
     }
 
-    fn tree(&mut self) -> Parsed<Tree> {
+    fn tree(&mut self, is_network: bool) -> Parsed<Tree> {
         let span = self.token(0).span;
-        let name = self.name("the name of the tree")?;
+        let name = self.name("the name of the behavior")?;
         let parameters = self.parameters()?;
+        let version = self.version()?;
         let open = self.token(0).span;
+        if is_network {
+            let kind = self.network()?;
+            let root = Node { span: open.to(self.previous()), ..kind.into() };
+            return Ok(Tree { name, parameters, version, root, span });
+        }
         let root = match <[Node; 1]>::try_from(self.braces(Self::node)?) {
             Ok([only]) => only,
             Err(nodes) => Node {
@@ -72,7 +94,7 @@ impl Parser<'_> {
                 ..Node::composite(Composite::Sequence, nodes)
             },
         };
-        Ok(Tree { name, parameters, root, span })
+        Ok(Tree { name, parameters, version, root, span })
     }
 
     fn feature(&mut self) -> Parsed<Feature> {
@@ -105,7 +127,7 @@ impl Parser<'_> {
         if self.peek(0) == "(" { self.list(Self::parameter) } else { Ok(Vec::new()) }
     }
 
-    fn parameter(&mut self) -> Parsed<Parameter> {
+    pub(super) fn parameter(&mut self) -> Parsed<Parameter> {
         let start = self.token(0).span;
         let name = self.name("a name and type, as in `gap: m`")?;
         if !self.eat(":") {

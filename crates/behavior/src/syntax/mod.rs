@@ -4,8 +4,10 @@ mod expressions;
 mod format;
 mod items;
 mod lexer;
+mod networks;
 mod nodes;
 mod parser;
+mod traits;
 
 use self::lexer::Token;
 use self::parser::{Parsed, Parser};
@@ -78,6 +80,20 @@ impl Source {
         let before = self.text.get(..span.start).filter(|_| span != Span::default())?;
         let line = before.rsplit(['\n', '\r']).next().unwrap_or("").trim_start_matches('\u{feff}');
         Some((lexer::line_ends(before) + 1, line.chars().count() + 1))
+    }
+
+    /// The text at `span` up to its first brace, on one line and without comments.
+    pub fn heading(&self, span: Span) -> String {
+        let first = self.tokens.partition_point(|token| token.span.start < span.start);
+        let (mut heading, mut end) = (String::new(), span.start);
+        for token in self.tokens[first..].iter().take_while(|token| token.span.end <= span.end) {
+            match &self.text[token.span.range()] {
+                "{" => break,
+                word => heading.extend([if token.span.start > end { " " } else { "" }, word]),
+            }
+            end = token.span.end;
+        }
+        heading
     }
 
     /// Shows diagnostics with the text that they point at.

@@ -63,7 +63,7 @@ fn tree(name: &'static str, callees: &'static [&'static str]) -> impl Strategy<V
         1 => number().prop_map(|value| Node::set("n", value)),
     ];
     let composite = |inner| {
-        (select(&Composite::ALL[..]), vec(inner, 0..5))
+        (select(&Composite::ALL[..2]), vec(inner, 0..5))
             .prop_map(|(kind, children)| Node::composite(kind, children))
     };
     composite(leaf.prop_recursive(3, 24, 4, composite).boxed()).prop_map(move |root| {

@@ -58,6 +58,9 @@ impl<'a> Interpreter<'a> {
                 }
                 goes_on
             }
+            NodeKind::Control { .. } | NodeKind::Network { .. } | NodeKind::State { .. } => {
+                panic!("{node} is not generated")
+            }
             NodeKind::Set { variable, value } => {
                 self.variables.insert(variable, self.value(value, scope));
                 Status::Success

@@ -12,7 +12,12 @@ fn sandbox_with(files: &[(&str, &str)]) -> Sandbox {
 
 #[test]
 fn every_example_in_the_manual_is_sound_and_formatted() {
-    let manual = include_str!("../../../../docs/language.md");
+    let manual = concat!(
+        include_str!("../../../../docs/language.md"),
+        include_str!("../../../../docs/control.md"),
+        include_str!("../../../../docs/reasoners.md"),
+        include_str!("../../../../docs/networks.md"),
+    );
     let examples = manual.split("```drill\n").skip(1).map(|rest| rest.split("```").next().unwrap());
     let (sandbox, mut count) = (Sandbox::new(), 0);
     for example in examples {

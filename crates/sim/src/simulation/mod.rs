@@ -81,7 +81,7 @@ impl Simulation {
             traits,
             retention,
             state: start::state(&scenario, seed, retention),
-            agents: start::agents(&scenario),
+            agents: start::agents(&scenario, seed),
             scenario,
             recorder: None,
             surroundings: Surroundings::default(),

@@ -70,7 +70,7 @@ pub(super) fn retention(scenario: &Scenario, traits: &[Traits]) -> Retention {
     }
 }
 
-pub(super) fn agents(scenario: &Scenario) -> Vec<Agent> {
+pub(super) fn agents(scenario: &Scenario, seed: u64) -> Vec<Agent> {
     let agent = |(id, placement): (EntityId, &Placement)| {
         let Control::Behavior(Assignment { drill, target, arguments, variables }) =
             &placement.control
@@ -79,6 +79,7 @@ pub(super) fn agents(scenario: &Scenario) -> Vec<Agent> {
         };
         let mut agent =
             Agent { body: placement.body, ..Agent::new(drill, id, &placement.name, *target) };
+        agent.seed(drill.behavior(), seed, &placement.name);
         for &(index, value) in arguments {
             drill.behavior().set_parameter(&mut agent.state, index, value);
         }

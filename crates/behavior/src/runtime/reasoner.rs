@@ -1,0 +1,124 @@
+//! Choosing among scored options, and the gauges that scores and modes read.
+
+use super::control::{DETAIL, Reasoner, Scoring, Table};
+use super::program::{Program, is_true};
+use super::ticker::{Ticker, Turn};
+use super::trace::{Finding, Tracer};
+use super::{Host, Status};
+
+/// Greater scores count as this, so that sums stay finite and infinite scores tie.
+const GREATEST_SCORE: f64 = 1e300;
+
+/// The choice among the options that have been scored so far.
+#[derive(Default)]
+struct Ballot {
+    /// The option and its candidate.
+    leader: Option<(usize, f64)>,
+    /// The sum of the scores in a draw, and else the best.
+    weight: f64,
+}
+
+impl<H: Host, T: Tracer> Ticker<'_, H, T> {
+    pub(super) fn reasoner(&mut self, reasoner: &Reasoner, turn: Turn<'_>) -> Status {
+        let running = self.running(turn.tables).map(|index| &turn.tables[index]);
+        if let Some(table) = running
+            && (self.is_committed(table)
+                || !self.has_passed(reasoner.every, self.words[turn.memory]))
+        {
+            return self.tick(table, turn.displaced);
+        }
+        self.words[turn.memory] = self.host.now();
+        self.tracer.forget(turn.step..turn.step + 1);
+        let mut ballot = Ballot::default();
+        (0..turn.tables.len()).for_each(|index| self.score(reasoner, index, turn, &mut ballot));
+        for (index, table) in turn.tables.iter().enumerate() {
+            if ballot.leader != Some((index, self.words[table.word(DETAIL)])) {
+                self.halt(table);
+            }
+            *self.mark(table) = 0.0;
+        }
+        let Some((index, candidate)) = ballot.leader else { return Status::Failure };
+        let table = &turn.tables[index];
+        (*self.mark(table), self.words[table.word(DETAIL)]) = (1.0, candidate);
+        let candidate = reasoner.options[index].candidates.is_some().then_some(candidate);
+        self.note_about(turn.step, table, Finding::Chosen { candidate });
+        self.tick(table, turn.displaced)
+    }
+
+    /// Enters one option in the ballot, once for each of its candidates.
+    fn score(&mut self, reasoner: &Reasoner, index: usize, turn: Turn<'_>, ballot: &mut Ballot) {
+        let (table, Scoring { score, candidates }): (&Table, _) =
+            (&turn.tables[index], &reasoner.options[index]);
+        let incumbent = self.words[table.word(DETAIL)];
+        for rank in 1..=candidates.as_ref().map_or(1, |candidates| candidates.up_to) {
+            let candidate = candidates.as_ref().map_or(0.0, |candidates| {
+                self.words[candidates.rank as usize] = f64::from(rank);
+                self.value(candidates.among)
+            });
+            if candidate.is_nan() {
+                break;
+            }
+            self.words[table.word(DETAIL)] = candidate;
+            let mut score = self.value(*score);
+            if self.is_marked(table) && candidate == incumbent {
+                score *= 1.0 + at_least_zero(self.value(reasoner.inertia));
+            }
+            self.note_about(
+                turn.step,
+                table,
+                Finding::Scored { score, candidate: candidates.is_some().then_some(candidate) },
+            );
+            let score = at_least_zero(score).min(GREATEST_SCORE);
+            if reasoner.draws && score > 0.0 {
+                // Taking the lead with its share of the sum so far leaves each option with u / Σu.
+                ballot.weight += score;
+                if self.draw() < score / ballot.weight {
+                    ballot.leader = Some((index, candidate));
+                }
+            } else if score > ballot.weight {
+                *ballot = Ballot { leader: Some((index, candidate)), weight: score };
+            }
+        }
+        self.words[table.word(DETAIL)] = incumbent;
+    }
+}
+
+impl Program {
+    #[inline(never)]
+    pub(super) fn update_gauges(&self, words: &mut [f64], host: &mut impl Host) {
+        let now = host.now();
+        for gauge in &self.gauges {
+            let elapsed =
+                at_least_zero(now - std::mem::replace(&mut words[gauge.updated as usize], now));
+            let mut level = at_least_zero(words[gauge.value as usize]);
+            if !is_true(self.value(gauge.hold, words, host)) {
+                level *=
+                    libm::exp2(-at_least_zero(elapsed / self.value(gauge.half_life, words, host)));
+                level = at_least_zero(
+                    level - at_least_zero(elapsed * self.value(gauge.fade, words, host)),
+                );
+            }
+            for raise in &gauge.raises {
+                let holds = is_true(self.value(raise.when, words, host));
+                let times = raise.held.map_or(elapsed, |held| {
+                    1.0 - std::mem::replace(&mut words[held as usize], f64::from(holds))
+                });
+                if holds {
+                    let amount = times * self.value(raise.amount, words, host);
+                    level += if amount.is_nan() { 0.0 } else { amount };
+                }
+            }
+            level = at_least_zero(level).min(gauge.limit);
+            words[gauge.value as usize] = level;
+            for &(mode, from, until) in &gauge.modes {
+                let threshold = if is_true(words[mode as usize]) { until } else { from };
+                words[mode as usize] = f64::from(level >= self.value(threshold, words, host));
+            }
+        }
+    }
+}
+
+/// Unknown counts as zero too.
+fn at_least_zero(value: f64) -> f64 {
+    if value > 0.0 { value } else { 0.0 }
+}

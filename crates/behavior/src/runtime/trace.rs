@@ -1,0 +1,180 @@
+//! Why an entity does what it does. Ticks without a trace are compiled without any of this.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use super::program::Program;
+use super::{Host, Status};
+use crate::{NodeId, Source, Span};
+
+/// What the runtime found at a node.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Finding {
+    /// Whether a condition, a guard or the descriptor of a version held.
+    Condition(bool),
+    /// An action started and is running, or has ended.
+    Action(Status),
+    /// An action was halted for an interrupt, and will go on after it.
+    Suspended,
+    /// A reasoner scored this option.
+    Scored {
+        /// With inertia.
+        score: f64,
+        /// If the option has candidates.
+        candidate: Option<f64>,
+    },
+    /// A reasoner or a random composite chose this child.
+    Chosen {
+        /// If the option has candidates.
+        candidate: Option<f64>,
+    },
+    /// A transition was taken. The node is the state that was left.
+    Taken,
+    /// An interrupt ended, and this state went on.
+    Resumed,
+    /// A timeout ran out.
+    TimedOut,
+    /// A cooldown was not over.
+    CoolingDown,
+}
+
+/// One finding, with its place and time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Reason {
+    /// The node.
+    pub node: NodeId,
+    /// Its text, or that of the transition or descriptor.
+    pub span: Span,
+    /// Simulation seconds.
+    pub time: f64,
+    /// What was found.
+    pub finding: Finding,
+}
+
+/// The findings on which one entity's present action rests, however long ago they were made.
+/// [`Behavior::tick_traced`](crate::Behavior::tick_traced) keeps it up to date.
+#[derive(Clone, Debug, Default)]
+pub struct Trace {
+    /// Each with the step that made it, oldest first.
+    reasons: Vec<(u32, Reason)>,
+}
+
+impl Trace {
+    /// A trace of nothing.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The findings, from the root down.
+    pub fn reasons(&self) -> Vec<Reason> {
+        let mut reasons = self.reasons.clone();
+        reasons.sort_by_key(|&(step, _)| step);
+        reasons.into_iter().map(|(_, reason)| reason).collect()
+    }
+
+    /// The findings as lines for people. `source` is the text that the behavior was compiled from.
+    pub fn explain(&self, source: &Source) -> String {
+        let mut text = String::new();
+        for Reason { span, time, finding, .. } in self.reasons() {
+            let line = source.position(span).map_or(0, |(line, _)| line);
+            let (said, time) = (source.heading(span), rounded(time));
+            _ = writeln!(text, "{}:{line}: at {time} s, `{said}` {finding}", source.file_name());
+        }
+        text
+    }
+}
+
+/// As the rest of a sentence about the node.
+impl std::fmt::Display for Finding {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match *self {
+            Self::Condition(holds) => out.write_str(if holds { "held" } else { "did not hold" }),
+            Self::Action(Status::Running) => out.write_str("started, and is running"),
+            Self::Action(Status::Success) => out.write_str("succeeded"),
+            Self::Action(Status::Failure) => out.write_str("failed"),
+            Self::Suspended => out.write_str("was interrupted"),
+            Self::Scored { score, .. } if score.is_nan() => out.write_str("had no score"),
+            Self::Scored { score, .. } => write!(out, "scored {}", rounded(score)),
+            Self::Chosen { .. } => out.write_str("was chosen"),
+            Self::Taken => out.write_str("was taken"),
+            Self::Resumed => out.write_str("went on after an interrupt"),
+            Self::TimedOut => out.write_str("ran out"),
+            Self::CoolingDown => out.write_str("was not over"),
+        }?;
+        match *self {
+            Self::Scored { candidate: Some(it), .. } | Self::Chosen { candidate: Some(it) } => {
+                write!(out, " for candidate {}", rounded(it))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// To three decimals, or three digits if that says more.
+fn rounded(value: f64) -> String {
+    match value.abs() {
+        size if size == 0.0 || (0.01..1e12).contains(&size) => {
+            ((value * 1e3).round() / 1e3).to_string()
+        }
+        _ => format!("{value:.2e}"),
+    }
+}
+
+pub(super) trait Tracer {
+    const IS_ON: bool;
+
+    /// Drops what these steps found.
+    fn forget(&mut self, _steps: Range<u32>) {}
+
+    fn note(&mut self, _step: u32, _: NodeId, _: Span, _time: f64, _: Finding) {}
+}
+
+impl Tracer for () {
+    const IS_ON: bool = false;
+}
+
+impl Tracer for Trace {
+    const IS_ON: bool = true;
+
+    fn forget(&mut self, steps: Range<u32>) {
+        self.reasons.retain(|(step, _)| !steps.contains(step));
+    }
+
+    fn note(&mut self, step: u32, node: NodeId, span: Span, time: f64, finding: Finding) {
+        self.reasons.push((step, Reason { node, span, time, finding }));
+    }
+}
+
+impl Program {
+    #[inline(always)]
+    pub(super) fn note<T: Tracer>(
+        &self,
+        step: u32,
+        finding: Finding,
+        host: &impl Host,
+        tracer: &mut T,
+    ) {
+        if T::IS_ON {
+            let origin = &self.origins[step as usize];
+            tracer.note(step, origin.node, origin.span, host.now(), finding);
+        }
+    }
+
+    /// A condition may take several steps, of which the one that settles it is noted.
+    #[inline(always)]
+    pub(super) fn note_test<T: Tracer>(
+        &self,
+        step: u32,
+        holds: bool,
+        host: &impl Host,
+        tracer: &mut T,
+    ) {
+        if T::IS_ON
+            && let Some(verdict) = self.origins[step as usize].verdicts[usize::from(holds)]
+        {
+            self.note(step, Finding::Condition(verdict), host, tracer);
+        }
+    }
+}
