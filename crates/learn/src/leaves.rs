@@ -1,7 +1,7 @@
 //! The leaves that a search may use, and the way from its trees to the language's.
 
 use drillmaster_behavior::ast::{Argument, Expr, ExprKind, Node, UnaryOperator};
-use drillmaster_behavior::{Dimension, Vocabulary, parse_expr, render};
+use drillmaster_behavior::{Diagnostic, Dimension, Vocabulary, parse_expr, render};
 use drillmaster_world::Simulator;
 use rand::Rng;
 
@@ -76,24 +76,14 @@ pub struct Leaves {
 impl Leaves {
     /// Reads leaves as an experiment lists them. The bare name of a numeric feature stands for
     /// comparisons with it both ways, and `doing` for one condition per action.
-    pub(crate) fn parse(
-        texts: &[String],
-        skeleton: &Skeleton,
-        simulator: &dyn Simulator,
-    ) -> Result<Self> {
+    pub fn parse(texts: &[String], skeleton: &Skeleton, simulator: &dyn Simulator) -> Result<Self> {
         let mut leaves = Self::default();
         for text in texts.iter().filter(|text| text.trim() != "doing") {
             for text in comparisons_with(text, skeleton, simulator.vocabulary())
                 .unwrap_or_else(|| vec![text.clone()])
             {
                 let refuse = |errors: Vec<_>| LearnError::Input(render("leaves", &text, &errors));
-                let template = Template::parse(&text).map_err(refuse)?;
-                for end in [|slot: &Slot| slot.low, |slot: &Slot| slot.high] {
-                    let values: Vec<f64> = template.slots.iter().map(end).collect();
-                    skeleton
-                        .compile(template.node(&values), simulator.vocabulary())
-                        .map_err(refuse)?;
-                }
+                let template = checked(&text, skeleton, simulator).map_err(refuse)?;
                 let role = role_of(&template, skeleton, simulator);
                 leaves.entries.push(Entry { template, role, is_offered: true });
             }
@@ -117,6 +107,19 @@ impl Leaves {
             }
         }
         Ok(leaves)
+    }
+
+    /// What is wrong with one leaf of an experiment, if anything. Spans refer to `text`.
+    pub fn check(
+        text: &str,
+        skeleton: &Skeleton,
+        simulator: &dyn Simulator,
+    ) -> Result<(), Vec<Diagnostic>> {
+        let is_number = comparisons_with(text, skeleton, simulator.vocabulary()).is_some();
+        match is_number || text.trim() == "doing" {
+            true => Ok(()),
+            false => checked(text, skeleton, simulator).map(drop),
+        }
     }
 
     /// Takes in a part of the user's tree, adding a template for each of its leaves.
@@ -274,6 +277,20 @@ impl Leaves {
         let first = namesakes.next()?;
         namesakes.all(|other| other == first).then_some(name)
     }
+}
+
+/// The template of `text`, if it compiles at both ends of its ranges.
+fn checked(
+    text: &str,
+    skeleton: &Skeleton,
+    simulator: &dyn Simulator,
+) -> Result<Template, Vec<Diagnostic>> {
+    let template = Template::parse(text)?;
+    for end in [|slot: &Slot| slot.low, |slot: &Slot| slot.high] {
+        let values: Vec<f64> = template.slots.iter().map(end).collect();
+        skeleton.compile(template.node(&values), simulator.vocabulary())?;
+    }
+    Ok(template)
 }
 
 fn role_of(template: &Template, skeleton: &Skeleton, simulator: &dyn Simulator) -> Role {

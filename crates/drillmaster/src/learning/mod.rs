@@ -18,11 +18,13 @@
 
 mod checkpoint;
 mod experiment;
+mod file;
 mod fingerprint;
 mod options;
 mod result;
 mod summary;
 mod tracks;
+mod types;
 mod writing;
 
 pub use drillmaster_behavior::ast::Composite;

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use drillmaster_learn::{Refinement, Thesis};
 use serde::Deserialize;
 
+use super::types::keep_one_type;
 use super::{Experiment, Method};
-use crate::{Behavior, Error, Result, Selection};
+use crate::{Behavior, Error, Result, Selection, Stage};
 
 /// One of the built-in methods.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -42,7 +43,9 @@ pub struct Options {
     pub individuals: Option<bool>,
     /// The files of [`Experiment::compare`].
     pub compare: Vec<PathBuf>,
-    /// Which of the file's entity types to learn.
+    /// Where candidates are tried.
+    pub stage: Stage,
+    /// The type of the subjects to learn: one of the file's, or else their tracks'.
     pub entity_type: Option<String>,
 }
 
@@ -55,6 +58,7 @@ impl Experiment {
         let recordings = [paths, &options.held_out].concat();
         let mut experiment = Self { held_out, method, recordings, ..Self::new(pairs) };
         options.apply(&mut experiment)?;
+        keep_one_type(&[], options.entity_type.as_deref(), &mut experiment)?;
         Ok(experiment)
     }
 }
@@ -86,9 +90,7 @@ impl Options {
 
     /// Lays all but the recordings and the method over an experiment.
     pub(super) fn apply(&self, experiment: &mut Experiment) -> Result<()> {
-        if experiment.pairs.is_empty() {
-            return Err(Error::input("every recording is held out; leave one to learn from"));
-        }
+        experiment.stage = self.stage.clone();
         experiment.seed = self.seed.unwrap_or(experiment.seed);
         experiment.individuals = self.individuals.unwrap_or(experiment.individuals);
         if let Some(path) = &self.start {

@@ -5,11 +5,11 @@ mod naming;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use drillmaster_formats::{ReadOptions, merge_recordings};
+use drillmaster_formats::{ReadOptions, merge_recordings, read_merged};
 use drillmaster_world::{Pair, Recording, Track};
 
 pub(crate) use self::naming::{is_same_file, listed, short_names};
-use crate::{Error, Result, read_recording};
+use crate::{Error, Result};
 
 /// Which subjects to take from recordings, and which part of their time.
 #[derive(Clone, Debug, Default)]
@@ -51,14 +51,16 @@ impl Selection {
         }
         let read = |(path, name): (&PathBuf, String)| {
             let is_held_out = held_out.iter().any(|held| is_same_file(held, path));
-            Ok(Source { is_held_out, ..Source::read(path, name, &self.reading)? })
+            Ok(Source {
+                is_held_out,
+                ..Source::read(std::slice::from_ref(path), name, &self.reading)?
+            })
         };
         self.pick(all.iter().zip(short_names(&all)).map(read).collect::<Result<_>>()?)
     }
 
     /// The pairs to learn from, and those that are held out.
     pub(crate) fn pick(&self, sources: Vec<Source>) -> Result<(Vec<Pair>, Vec<Pair>)> {
-        let (from, to) = self.window()?;
         let sources = self.merge_incomplete(sources)?;
         let mut found = vec![Vec::new(); sources.len()];
         for text in &self.pairs {
@@ -86,6 +88,7 @@ impl Selection {
             } else if found.is_empty() {
                 tracing::warn!("{} has none of the pairs; it is left out", source.name);
             }
+            let (from, to) = self.window(source)?;
             let pair = |(subject, target)| Pair {
                 from,
                 to,
@@ -97,8 +100,11 @@ impl Selection {
         Ok((pairs, held_out))
     }
 
-    fn window(&self) -> Result<(f64, f64)> {
-        let (from, to) = (self.from.unwrap_or(f64::NEG_INFINITY), self.to.unwrap_or(f64::INFINITY));
+    fn window(&self, source: &Source) -> Result<(f64, f64)> {
+        let (from, to) = (
+            self.from.or(source.from).unwrap_or(f64::NEG_INFINITY),
+            self.to.or(source.to).unwrap_or(f64::INFINITY),
+        );
         match from < to {
             true => Ok((from, to)),
             false => Err(Error::input(format!(
@@ -147,13 +153,27 @@ pub(crate) struct Source {
     paths: Vec<PathBuf>,
     name: String,
     recording: Arc<Recording>,
-    is_held_out: bool,
+    pub(crate) is_held_out: bool,
+    /// Its own times, for where the selection has none.
+    pub(crate) from: Option<f64>,
+    pub(crate) to: Option<f64>,
 }
 
 impl Source {
-    pub(crate) fn read(path: &Path, name: String, options: &ReadOptions) -> Result<Self> {
-        let recording = Arc::new(read_recording(path, options)?);
-        Ok(Self { paths: vec![path.to_owned()], name, recording, is_held_out: false })
+    /// Reads one file, or merges several.
+    pub(crate) fn read(paths: &[PathBuf], name: String, options: &ReadOptions) -> Result<Self> {
+        let recording = Arc::new(match paths {
+            [only] => crate::read_recording(only, options)?,
+            _ => read_merged(paths, options)?,
+        });
+        Ok(Self {
+            paths: paths.to_vec(),
+            name,
+            recording,
+            is_held_out: false,
+            from: None,
+            to: None,
+        })
     }
 
     fn merged(parts: &[&Self]) -> Result<Self> {
@@ -166,7 +186,7 @@ impl Source {
             paths: parts.iter().flat_map(|part| part.paths.clone()).collect(),
             name,
             recording: Arc::new(merge_recordings(parts.iter().map(owned).collect())?),
-            is_held_out: parts[0].is_held_out,
+            ..*parts[0]
         })
     }
 

@@ -33,6 +33,9 @@ pub(crate) struct Arguments {
     /// Improve on this behavior, keeping what is marked @locked; or learn only its part marked @learn
     #[arg(long, value_name = "FILE.drill")]
     start: Option<PathBuf>,
+    /// Learn only from the subjects of this type
+    #[arg(long = "type", value_name = "TYPE")]
+    entity_type: Option<String>,
     /// Give each subject numbers of its own, in one shape of tree
     #[arg(long)]
     individuals: bool,
@@ -109,9 +112,18 @@ impl Arguments {
         options.start = self.start.clone();
         options.individuals = self.individuals.then_some(true);
         options.compare = self.compare.clone();
-        let mut experiment = Experiment::of_recordings(&self.inputs, &options)?;
-        experiment.stage = self.subjects.stage()?;
-        Ok(experiment)
+        options.entity_type = self.entity_type.clone();
+        options.stage = self.subjects.stage()?;
+        let is_experiment =
+            |path: &&PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
+        match (self.inputs.iter().find(is_experiment), self.inputs.len()) {
+            (None, _) => Experiment::of_recordings(&self.inputs, &options),
+            (Some(path), 1) => Experiment::load(path, &options),
+            (Some(path), _) => Err(Error::input(format!(
+                "give the experiment {} alone; it names its own recordings",
+                path.display()
+            ))),
+        }
     }
 }
 

@@ -1,0 +1,117 @@
+//! The `[[recording]]` tables.
+
+use std::path::PathBuf;
+
+use drillmaster_behavior::{Dimension, Span, Type, constant};
+use drillmaster_formats::ReadOptions;
+use toml::{Spanned, Value};
+
+use super::document::{Document, span_of};
+use super::layout::{RecordingTable, Root, Texts};
+use super::words::plain;
+use crate::learning::{Experiment, Options};
+use crate::pairs::{Source, is_same_file, short_names};
+use crate::{Result, Selection};
+
+/// Reads the recordings, and gives the experiment their pairs.
+pub(super) fn read(
+    document: &Document<'_>,
+    root: &Root,
+    options: &Options,
+    experiment: &mut Experiment,
+) -> Result<()> {
+    if root.recording.is_empty() {
+        let help = "add a table `[[recording]]` with `path = \"FILE\"`";
+        return Err(document.error(Span::default(), "the experiment has no recording", help));
+    }
+    let files = root.recording.iter().map(|table| paths(document, &table.path));
+    let mut files = files.collect::<Result<Vec<_>>>()?;
+    let is_among =
+        |paths: &[PathBuf], path: &PathBuf| paths.iter().any(|it| is_same_file(it, path));
+    for path in &options.held_out {
+        if !files.iter().any(|paths| is_among(paths, path)) {
+            files.push(vec![path.clone()]);
+        }
+    }
+    let names = short_names(&files.iter().map(|paths| paths[0].clone()).collect::<Vec<_>>());
+    let given = &options.selection;
+    // Recordings that share the general pairs, then each that has its own.
+    let mut groups: Vec<(Option<&Texts>, Vec<Source>)> = vec![(root.pairs.as_ref(), Vec::new())];
+    for (index, (paths, name)) in files.iter().zip(names).enumerate() {
+        let table = root.recording.get(index);
+        let mut source = match table {
+            Some(table) => source(document, table, paths, name, &given.reading)?,
+            None => Source::read(paths, name, &given.reading)?,
+        };
+        source.is_held_out |= options.held_out.iter().any(|path| is_among(paths, path));
+        match table.and_then(|table| table.pairs.as_ref()).filter(|_| given.pairs.is_empty()) {
+            Some(own) => groups.push((Some(own), vec![source])),
+            None => groups[0].1.push(source),
+        }
+    }
+    for (pairs, sources) in groups.into_iter().filter(|(_, sources)| !sources.is_empty()) {
+        let (found, held_out) = match pairs {
+            _ if !given.pairs.is_empty() => given.pick(sources)?,
+            Some(pairs) => (Selection { pairs: plain(pairs), ..given.clone() }.pick(sources))
+                .map_err(|error| document.blame(span_of(pairs), error))?,
+            None => given.pick(sources).map_err(|error| {
+                let advice = "in the file, that is `pairs = [\"SUBJECT:TARGET\"]`";
+                document.blame(Span::default(), format!("{error}\n{advice}"))
+            })?,
+        };
+        experiment.pairs.extend(found);
+        experiment.held_out.extend(held_out);
+    }
+    experiment.recordings = files.concat();
+    Ok(())
+}
+
+fn paths(document: &Document<'_>, value: &Spanned<Value>) -> Result<Vec<PathBuf>> {
+    let items = value.get_ref().as_array().map_or(std::slice::from_ref(value.get_ref()), |it| it);
+    let paths: Option<Vec<_>> =
+        items.iter().map(|it| Some(document.beside(it.as_str()?))).collect();
+    paths.filter(|paths| !paths.is_empty()).ok_or_else(|| {
+        let help = "write a file's name in quotes, or a list of files to merge";
+        document.error(span_of(value), "this is no path", help)
+    })
+}
+
+fn source(
+    document: &Document<'_>,
+    table: &RecordingTable,
+    paths: &[PathBuf],
+    name: String,
+    given: &ReadOptions,
+) -> Result<Source> {
+    let time = |value: &Spanned<Value>| match *value.get_ref() {
+        Value::Integer(seconds) => Ok(seconds as f64),
+        Value::Float(seconds) if seconds.is_finite() => Ok(seconds),
+        _ => document.expression(value, |expr| constant(expr, &Type::Number(Dimension::TIME))),
+    };
+    let (from, to) =
+        (table.from.as_ref().map(time).transpose()?, table.to.as_ref().map(time).transpose()?);
+    if let (Some(from), Some(to), Some(place)) = (from, to, &table.to)
+        && from >= to
+    {
+        let help = "both are times on the recording's clock";
+        return Err(document.error(span_of(place), "`to` must be later than `from`", help));
+    }
+    let mut source = Source::read(paths, name, &laid_over(given, &table.read))
+        .map_err(|error| document.blame(span_of(&table.path), error))?;
+    (source.from, source.to, source.is_held_out) = (from, to, table.held_out);
+    Ok(source)
+}
+
+fn laid_over(first: &ReadOptions, second: &ReadOptions) -> ReadOptions {
+    let (first, second) = (first.clone(), second.clone());
+    ReadOptions {
+        columns: second.columns.into_iter().chain(first.columns).collect(),
+        units: second.units.into_iter().chain(first.units).collect(),
+        header: if first.header.is_empty() { second.header } else { first.header },
+        delimiter: first.delimiter.or(second.delimiter),
+        decimal: first.decimal.or(second.decimal),
+        date_order: first.date_order.or(second.date_order),
+        frame_rate: first.frame_rate.or(second.frame_rate),
+        repeated: first.repeated.or(second.repeated),
+    }
+}
