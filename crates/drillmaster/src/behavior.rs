@@ -43,8 +43,7 @@ impl Behavior {
             diagnostics.extend(check(source.file(), vocabulary));
         }
         if !diagnostics.iter().any(Diagnostic::is_error) {
-            let compiled = Drill::compile(source.file(), None, vocabulary);
-            diagnostics.extend(compiled.err().into_iter().flatten());
+            diagnostics.extend(Drill::errors(source.file(), vocabulary));
         }
         diagnostics
     }

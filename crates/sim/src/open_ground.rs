@@ -3,7 +3,7 @@
 
 use drillmaster_behavior::{ActionId, Vocabulary};
 use drillmaster_world::{
-    Body, Cast, Command, Dynamics, EntityId, EntityState, Episode, Motion, Orders, Outcome,
+    Body, Cast, Command, Dynamics, EntityId, EntityState, Episode, Helm, Motion, Orders, Outcome,
     Simulator, Trail, Trial, Vec2, Visitor, World, WorldError,
 };
 
@@ -114,6 +114,11 @@ impl World for Pursuit<'_> {
     #[inline]
     fn command(&mut self, _entity: EntityId, command: Command) {
         self.orders.issue(command, &self.dynamics);
+    }
+
+    #[inline]
+    fn helm(&mut self, _entity: EntityId) -> Option<&mut Helm> {
+        Some(&mut self.orders.helm)
     }
 
     #[inline]

@@ -1,12 +1,17 @@
 //! A `.drill` file made ready to run in a world: its behavior, its body and its individuals.
 
 use drillmaster_behavior::ast::{Block, Entry, Expr, File};
-use drillmaster_behavior::{Behavior, Diagnostic, Type, Vocabulary, compile, constant};
+use drillmaster_behavior::{
+    Behavior, Diagnostic, Type, Vocabulary, compile, compile_draft, constant,
+};
 
 use crate::{Body, Setting};
 
 /// The name of the parameter through which a behavior is given its target.
 pub const TARGET: &str = "target";
+
+/// The kinds of group that can share a blackboard.
+const GROUPS: [&str; 3] = ["unit", "side", "everyone"];
 
 /// A compiled behavior with the body that its file describes.
 #[derive(Clone, Debug)]
@@ -33,9 +38,30 @@ impl Drill {
         entry: Option<&str>,
         vocabulary: &Vocabulary,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let mut drill = Self::new(compile(file, entry, vocabulary)?, Body::default());
+        Self::with_blocks(compile(file, entry, vocabulary)?, file)
+    }
+
+    /// What [`compile`](Self::compile) would refuse about the first behavior, placeholders aside.
+    pub fn errors(file: &File, vocabulary: &Vocabulary) -> Vec<Diagnostic> {
+        let draft = compile_draft(file, None, vocabulary);
+        draft.and_then(|draft| Self::with_blocks(draft, file)).err().unwrap_or_default()
+    }
+
+    fn with_blocks(behavior: Behavior, file: &File) -> Result<Self, Vec<Diagnostic>> {
+        let mut drill = Self::new(behavior, Body::default());
         let is_first = file.trees().next().is_none_or(|tree| *tree.name == *drill.behavior.name());
         let mut errors = Vec::new();
+        for blackboard in file.blackboards() {
+            if let Some(group) = blackboard.shared.as_deref().filter(|it| !GROUPS.contains(it)) {
+                let error = Diagnostic::error(
+                    blackboard.span,
+                    format!("`{group}` cannot share a blackboard"),
+                );
+                errors.push(
+                    error.with_help("write `shared unit`, `shared side` or `shared everyone`"),
+                );
+            }
+        }
         for (index, block) in file.blocks().enumerate() {
             let is_repeated = (file.blocks().take(index))
                 .any(|earlier| earlier.kind == block.kind && earlier.label == block.label);

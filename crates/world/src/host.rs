@@ -151,11 +151,15 @@ impl<W: World> EntityHost<'_, W> {
     /// A standard action takes the ticks of one decision, and succeeds on the last of them.
     #[inline]
     fn take(&mut self, id: ActionId, arguments: &[f64], call: Call<'_>) -> Status {
-        if call.starting || id == word::FOLLOW {
+        if call.starting
+            || id == word::FOLLOW
+            || self.world.helm(self.entity).is_some_and(|helm| helm.is_free())
+        {
             let Some(command) = self.command(id, arguments) else { return Status::Failure };
             self.world.command(self.entity, command);
+            self.world.helm(self.entity).into_iter().for_each(|helm| helm.take(id));
         }
-        let ticks_before = if call.starting { 0.0 } else { *call.memory };
+        let ticks_before = *call.memory;
         *call.memory = ticks_before + 1.0;
         let is_waiting = id == word::WAIT && (ticks_before + 1e-6) * self.body.tick < arguments[0];
         match is_waiting || *call.memory < f64::from(self.body.ticks_per_decision) {
@@ -207,9 +211,10 @@ impl<W: World> Host for EntityHost<'_, W> {
 
     fn halt(&mut self, id: ActionId) {
         self.note(Change::Halt, id, None);
-        match id.0 <= word::FOLLOW.0 {
-            true => self.world.command(self.entity, Command::Stop),
-            false => self.world.halt(self.entity, id),
+        if id.0 > word::FOLLOW.0 {
+            self.world.halt(self.entity, id);
+        } else if self.world.helm(self.entity).is_none_or(|helm| helm.release(id)) {
+            self.world.command(self.entity, Command::Stop);
         }
     }
 }

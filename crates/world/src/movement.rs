@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Body, Vec2};
+use crate::{Body, Helm, Vec2};
 
 /// Meters from a destination at which a body counts as there.
 const ARRIVED: f64 = 0.001;
@@ -190,13 +190,15 @@ pub struct Orders {
     current: Command,
     /// Oldest first, each with the steps that it has yet to wait.
     delayed: VecDeque<(u32, Command)>,
+    /// Which action gave the latest command.
+    pub helm: Helm,
 }
 
 impl Orders {
     /// A body that starts in motion carries on until its first command takes effect.
     pub fn coasting(state: &EntityState) -> Self {
         let current = Command::Go { direction: state.heading, speed: state.speed };
-        Self { current, delayed: VecDeque::new() }
+        Self { current, ..Self::default() }
     }
 
     /// Replaces the command in force, once the body's delay has passed.

@@ -2,6 +2,8 @@
 
 use drillmaster_behavior::{ActionId, Host, Vocabulary};
 
+use drillmaster_behavior::Boards;
+
 use crate::{
     Activity, Agent, Body, Drill, EntityHost, EntityId, EntityState, Episode, World, WorldError,
 };
@@ -78,6 +80,9 @@ impl Cast {
         let Trial { episode, drill, mut restarts } = *trial;
         let mut agent =
             Agent::new(drill, self.subject, &episode.pair.subject().name, Some(self.target));
+        let mut boards = Boards::new();
+        let member =
+            boards.join(drill.behavior(), &agent.state, |_| 0).expect("it shares with nobody");
         outcome.states.clear();
         outcome.states.push(world.state(self.subject));
         outcome.activities.iter_mut().for_each(Vec::clear);
@@ -87,6 +92,8 @@ impl Cast {
                 world.restart(self.subject, &episode.subject[..=step])?;
             }
             agent.tick(drill.behavior(), world, outcome.activities.as_mut());
+            boards.collect(&member, &mut agent.state);
+            boards.deliver(&member, &mut agent.state);
             world.step()?;
             outcome.states.push(world.state(self.subject));
         }

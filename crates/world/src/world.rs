@@ -3,7 +3,7 @@
 use drillmaster_behavior::{ActionId, Call, ObservationId, Status};
 use serde::{Deserialize, Serialize};
 
-use crate::{Command, EntityState, Motion, Trail, Vec2};
+use crate::{Command, EntityState, Helm, Motion, Trail, Vec2};
 
 /// An entity's number in its world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -54,6 +54,12 @@ pub trait World {
 
     /// Replaces the movement command of an entity.
     fn command(&mut self, entity: EntityId, command: Command);
+
+    /// Which action gave the command in force. In a world that does not keep this, halting any
+    /// movement action stops the entity.
+    fn helm(&mut self, _entity: EntityId) -> Option<&mut Helm> {
+        None
+    }
 
     /// Lets one step of time pass.
     fn step(&mut self) -> Result<(), WorldError>;

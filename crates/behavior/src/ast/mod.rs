@@ -19,6 +19,7 @@ mod identity;
 mod kinds;
 mod network;
 mod node;
+mod placeholders;
 mod print;
 mod traits;
 
@@ -32,6 +33,7 @@ pub(crate) use kinds::block_keywords;
 pub use kinds::{Composite, Control};
 pub use network::{Destination, Link, Transition};
 pub use node::{Mark, Node, NodeKind};
+pub use placeholders::Placeholder;
 pub use traits::{Descriptor, Gauge, Mode, Qualifier};
 
 use crate::Type;

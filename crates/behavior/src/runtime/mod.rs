@@ -10,6 +10,7 @@ mod host;
 mod network;
 pub(crate) mod program;
 mod reasoner;
+mod reload;
 mod save;
 mod state;
 mod tick;

@@ -75,6 +75,21 @@ impl Source {
         Self::parse(&self.file_name, text)
     }
 
+    /// The source with each placeholder that does not say what it returns told by `result`, which
+    /// is given its text. Every line keeps its number.
+    #[must_use]
+    pub fn assuming(&self, mut result: impl FnMut(&str) -> Option<Expr>) -> Self {
+        let (mut text, mut copied) = (String::new(), 0);
+        for placeholder in self.file.placeholders().iter().filter(|it| it.returns.is_none()) {
+            if let Some(result) = result(&placeholder.text) {
+                text += &self.text[copied..placeholder.span.end];
+                text += &format!(", returns: {result}");
+                copied = placeholder.span.end;
+            }
+        }
+        Self::parse(&self.file_name, text + &self.text[copied..])
+    }
+
     /// The line and column, from 1, at which `span` starts; `None` for no place.
     pub fn position(&self, span: Span) -> Option<(usize, usize)> {
         let before = self.text.get(..span.start).filter(|_| span != Span::default())?;

@@ -1,10 +1,14 @@
 //! The language and its runtime, through the public interface. One binary, so it is linked once.
 
+mod continuity;
+mod control;
 mod editing;
 mod errors;
 mod expressions;
 mod limits;
+mod networks;
 mod random;
+mod reasoners;
 mod reference;
 mod support;
 mod syntax;

@@ -96,7 +96,7 @@ impl<'a> Interpreter<'a> {
             self.last = Some((name, constant, self.script.tick as f64));
         }
         let value = argument.map(|argument| self.value(argument, scope));
-        let status = self.script.perform(name, value.as_slice(), starting);
+        let status = self.script.perform(name, value.as_slice(), if starting { "+" } else { "" });
         self.running = (status == Status::Running).then(|| (Vec::new(), name));
         status
     }

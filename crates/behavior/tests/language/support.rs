@@ -57,11 +57,13 @@ pub(crate) fn load(items: &str) -> Behavior {
     compile(source.file(), None, &VOCABULARY).unwrap()
 }
 
-/// Gives each word its scripted answer for the present tick, which is also the time in seconds.
+/// Gives each word its scripted answer for the present tick, which also tells the time.
 #[derive(Default)]
 pub(crate) struct Script {
     answers: BTreeMap<String, Vec<String>>,
     pub(crate) tick: usize,
+    /// Seconds between ticks.
+    pub(crate) step: f64,
     pub(crate) log: Vec<String>,
     pub(crate) nodes: Vec<NodeId>,
 }
@@ -73,7 +75,7 @@ impl Script {
         let entries = script.split_whitespace().map(|entry| entry.split_once('=').unwrap());
         let answers =
             entries.map(|(name, list)| (name.into(), list.split(',').map(Into::into).collect()));
-        Self { answers: answers.collect(), ..Self::default() }
+        Self { answers: answers.collect(), step: 1.0, ..Self::default() }
     }
 
     fn answer(&self, name: &str) -> Option<&str> {
@@ -96,10 +98,10 @@ impl Script {
         self.answer(name).map_or(0.0, |value| value.parse().unwrap())
     }
 
-    pub(crate) fn perform(&mut self, name: &str, arguments: &[f64], starting: bool) -> Status {
+    pub(crate) fn perform(&mut self, name: &str, arguments: &[f64], sign: &str) -> Status {
         let list = arguments.iter().map(f64::to_string).collect::<Vec<_>>().join(",");
         let list = if list.is_empty() { list } else { format!("({list})") };
-        self.log.push(format!("{}{name}{list}", if starting { "+" } else { "" }));
+        self.log.push(format!("{sign}{name}{list}"));
         match self.answer(name) {
             Some("R") => Status::Running,
             Some("F") => Status::Failure,
@@ -110,7 +112,7 @@ impl Script {
 
 impl Host for Script {
     fn now(&self) -> f64 {
-        self.tick as f64
+        self.tick as f64 * self.step
     }
 
     fn observe(&mut self, id: ObservationId, _: &[f64]) -> f64 {
@@ -119,9 +121,17 @@ impl Host for Script {
 
     fn act(&mut self, id: ActionId, arguments: &[f64], call: Call<'_>) -> Status {
         self.nodes.push(call.node);
-        assert_eq!(*call.memory, if call.starting { 0.0 } else { f64::from(id.0) + 1.0 });
+        let sign = if call.resuming {
+            "^"
+        } else if call.starting {
+            "+"
+        } else {
+            ""
+        };
+        assert!(call.starting || !call.resuming);
+        assert_eq!(*call.memory, if sign == "+" { 0.0 } else { f64::from(id.0) + 1.0 });
         *call.memory = f64::from(id.0) + 1.0;
-        self.perform(&VOCABULARY.action_word(id).name, arguments, call.starting)
+        self.perform(&VOCABULARY.action_word(id).name, arguments, sign)
     }
 
     fn halt(&mut self, id: ActionId) {

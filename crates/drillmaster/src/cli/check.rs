@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use drillmaster::{Behavior, Error, Result, read_text, vocabulary};
+use drillmaster_behavior::ast::Expr;
 use drillmaster_behavior::{Source, Vocabulary};
 use serde::Serialize;
 
@@ -31,6 +32,7 @@ struct CheckedFile {
     file: String,
     ok: bool,
     diagnostics: Vec<Finding>,
+    placeholders: Vec<Placeholder>,
     /// The diagnostics as a person reads them.
     #[serde(skip)]
     rendered: String,
@@ -45,6 +47,13 @@ struct Finding {
     column: Option<usize>,
 }
 
+#[derive(Serialize)]
+struct Placeholder {
+    text: String,
+    returns: Option<String>,
+    line: Option<usize>,
+}
+
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let vocabulary = vocabulary();
     let files: Vec<_> = arguments.files.iter().map(|path| check(path, &vocabulary)).collect();
@@ -55,6 +64,11 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         for file in files {
             if !file.rendered.is_empty() {
                 console::report_error(&Error::input(file.rendered));
+            }
+            for Placeholder { text, returns, line } in &file.placeholders {
+                let (line, text) = (line.unwrap_or(0), Expr::text(&**text));
+                let returns = returns.as_ref().map_or(String::new(), |it| format!(" returns {it}"));
+                console::print(format_args!("{}:{line}: placeholder {text}{returns}", file.file))?;
             }
             if file.ok {
                 console::print(format_args!("{}: ok", file.file))?;
@@ -76,7 +90,13 @@ fn check(path: &Path, vocabulary: &Vocabulary) -> CheckedFile {
             let rendered = message.clone();
             let finding =
                 Finding { severity: "error", message, help: None, line: None, column: None };
-            return CheckedFile { file, ok: false, diagnostics: vec![finding], rendered };
+            return CheckedFile {
+                file,
+                ok: false,
+                diagnostics: vec![finding],
+                placeholders: Vec::new(),
+                rendered,
+            };
         }
     };
     let found = Behavior::diagnose(&source, vocabulary);
@@ -87,5 +107,16 @@ fn check(path: &Path, vocabulary: &Vocabulary) -> CheckedFile {
         let severity = if diagnostic.is_error() { "error" } else { "warning" };
         Finding { severity, message: diagnostic.message, help: diagnostic.help, line, column }
     });
-    CheckedFile { file, ok, diagnostics: diagnostics.collect(), rendered }
+    let placeholders = source.file().placeholders().into_iter().map(|found| Placeholder {
+        text: found.text.to_string(),
+        returns: found.returns.as_ref().map(Expr::to_string),
+        line: source.position(found.span).map(|(line, _)| line),
+    });
+    CheckedFile {
+        file,
+        ok,
+        diagnostics: diagnostics.collect(),
+        placeholders: placeholders.collect(),
+        rendered,
+    }
 }

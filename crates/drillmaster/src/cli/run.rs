@@ -35,6 +35,12 @@ pub(crate) struct Arguments {
     /// Go on from a saved world of this scenario
     #[arg(long, value_name = "FILE", conflicts_with = "seed")]
     restore: Option<PathBuf>,
+    /// What the placeholder with this text returns; without TEXT=, what all others do
+    #[arg(long, value_name = "[TEXT=]RESULT")]
+    assume: Vec<String>,
+    /// Say why this entity is doing what it does when the run stops
+    #[arg(long, value_name = "ENTITY", conflicts_with = "json")]
+    why: Vec<String>,
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
@@ -50,12 +56,13 @@ fn seconds(text: &str) -> Result<f64, String> {
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    let scenario = Scenario::load(&arguments.scenario)?;
+    let scenario = Scenario::load_assuming(&arguments.scenario, &arguments.assume)?;
     let mut folder = ResultFolder::new(&arguments.out)?;
     let mut running = match &arguments.restore {
         Some(path) => scenario.restore(path)?,
         None => scenario.start(arguments.seed),
     };
+    arguments.why.iter().try_for_each(|name| running.trace(name))?;
     let until = arguments.until.unwrap_or(f64::INFINITY);
     if until < running.elapsed() - SAME_TIME {
         let message = format!(
@@ -80,6 +87,10 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     arguments.save.iter().try_for_each(|path| running.save(path))?;
     run.add_to(&mut folder);
     folder.write()?;
+    for name in &arguments.why {
+        let reasons = running.why(name).unwrap_or_default();
+        console::print(format!("Why {name} is doing that:\n{reasons}"))?;
+    }
     let report = arguments.out.join("report.html");
     match arguments.json {
         true => console::print_json(run.summary()),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use drillmaster::{Behavior, Error, Result, vocabulary, write_atomically};
-use drillmaster_behavior::ast::{File, Parameter, Tree};
+use drillmaster_behavior::ast::{File, Tree};
 use drillmaster_report::{Picture, draw_tree, outline};
 
 use super::console;
@@ -13,7 +13,7 @@ use super::console;
 pub(crate) struct Arguments {
     /// The behavior, a .drill file
     file: PathBuf,
-    /// Show only this tree
+    /// Show only this tree or network, in all its versions
     #[arg(long, value_name = "NAME")]
     tree: Option<String>,
     /// Draw the trees in this file
@@ -30,23 +30,15 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let file = behavior.source().file();
     let trees = choose(file, &arguments)?;
     if arguments.out.is_none() && !arguments.svg {
-        let outline = |tree: &&Tree| format!("{}\n{}", heading(tree), outline(&tree.root));
+        let outline = |tree: &&Tree| format!("{}\n{}", tree.heading(), outline(&tree.root));
         return console::print(trees.iter().map(outline).collect::<Vec<_>>().join("\n"));
     }
     let vocabulary = vocabulary();
-    let draw = |tree: &&Tree| draw_tree(heading(tree), &tree.root, &vocabulary, file);
+    let draw = |tree: &&Tree| draw_tree(tree.heading(), &tree.root, &vocabulary, file);
     let picture = Picture::stack(&trees.iter().map(draw).collect::<Vec<_>>());
     match &arguments.out {
         Some(path) => write_atomically(path, picture.svg()),
         None => console::print(picture.svg()),
-    }
-}
-
-fn heading(tree: &Tree) -> String {
-    let parameter = |it: &Parameter| format!("{}: {}", it.name, it.ty);
-    match tree.parameters.iter().map(parameter).collect::<Vec<_>>().join(", ").as_str() {
-        "" => format!("tree {}", tree.name),
-        parameters => format!("tree {}({parameters})", tree.name),
     }
 }
 
@@ -63,10 +55,10 @@ fn require_svg(path: &Path) -> Result<()> {
 
 fn choose<'a>(file: &'a File, arguments: &Arguments) -> Result<Vec<&'a Tree>> {
     let Some(name) = &arguments.tree else { return Ok(file.trees().collect()) };
-    let tree = file.tree(name).ok_or_else(|| {
+    file.tree(name).ok_or_else(|| {
         let names: Vec<&str> = file.trees().map(|tree| &*tree.name).collect();
         let (path, names) = (arguments.file.display(), names.join(", "));
         Error::input(format!("{path} has no tree `{name}`; give --tree one of: {names}"))
     })?;
-    Ok(vec![tree])
+    Ok(file.trees().filter(|tree| *tree.name == **name).collect())
 }

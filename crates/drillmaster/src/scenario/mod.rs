@@ -1,5 +1,6 @@
 //! Scenarios and their runs in the built-in world.
 
+mod assuming;
 mod repeats;
 mod report;
 mod run;
@@ -11,6 +12,7 @@ use drillmaster_formats::{ReadOptions, read_elevation, read_forces, read_map, re
 use drillmaster_sim::{Files, fingerprint};
 use drillmaster_world::{Elevation, Forces, Map, Recording, Route};
 
+use self::assuming::Assumptions;
 pub use self::repeats::{Repeats, Spread};
 pub use self::run::{Run, RunResult, RunSummary, Running};
 use crate::{Error, Result, read_recording, read_text};
@@ -37,9 +39,17 @@ pub struct Scenario(pub(crate) Arc<drillmaster_sim::Scenario>);
 impl Scenario {
     /// Reads a scenario file, and the files that it names from its own folder.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_assuming(path, &[""; 0])
+    }
+
+    /// The same, telling the placeholders of its behaviors what they return. Each assumption is
+    /// `TEXT=RESULT`, or a `RESULT` for all others.
+    pub fn load_assuming(path: impl AsRef<Path>, assumptions: &[impl AsRef<str>]) -> Result<Self> {
         let path = path.as_ref();
-        let folder = Folder(path.parent().unwrap_or(Path::new("")));
-        Self::read(&path.display().to_string(), &read_text(path)?, &folder)
+        let folder =
+            Folder(path.parent().unwrap_or(Path::new("")), Assumptions::parse(assumptions)?);
+        let scenario = Self::read(&path.display().to_string(), &read_text(path)?, &folder)?;
+        folder.1.require_used().map(|()| scenario)
     }
 
     /// Reads the TOML `text`, which messages call `name`. The files that it names are taken from
@@ -69,11 +79,13 @@ impl Scenario {
     }
 }
 
-struct Folder<'a>(&'a Path);
+struct Folder<'a>(&'a Path, Assumptions);
 
 impl Files for Folder<'_> {
     fn text(&self, name: &str) -> Result<String, String> {
-        read_text(&self.0.join(name)).map_err(|error| error.to_string())
+        read_text(&self.0.join(name))
+            .map(|text| self.1.apply(text))
+            .map_err(|error| error.to_string())
     }
 
     fn recording(&self, name: &str) -> Result<Recording, String> {

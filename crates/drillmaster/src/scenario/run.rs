@@ -113,6 +113,24 @@ impl Running {
         self.simulation.advance();
     }
 
+    /// From now on, keeps the reasons for the actions of the entity of this name.
+    pub fn trace(&mut self, name: &str) -> Result<()> {
+        match self.scenario.0.entity(name).map(|entity| self.simulation.trace(entity)) {
+            Some(true) => Ok(()),
+            Some(false) => {
+                Err(Error::input(format!("`{name}` has no behavior, so it has no reasons")))
+            }
+            None => Err(Error::input(format!(
+                "the scenario has no entity `{name}`; use a name as in its tracks"
+            ))),
+        }
+    }
+
+    /// Why a [traced](Self::trace) entity is doing what it does now, one reason to a line.
+    pub fn why(&self, name: &str) -> Option<String> {
+        self.simulation.why(self.scenario.0.entity(name)?)
+    }
+
     /// Writes all that is needed to go on from here as if nothing had happened.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         write_atomically(path.as_ref(), self.simulation.save())

@@ -17,13 +17,17 @@ fn every_example_in_the_manual_is_sound_and_formatted() {
         include_str!("../../../../docs/control.md"),
         include_str!("../../../../docs/reasoners.md"),
         include_str!("../../../../docs/networks.md"),
+        include_str!("../../../../docs/authoring.md"),
     );
     let examples = manual.split("```drill\n").skip(1).map(|rest| rest.split("```").next().unwrap());
     let (sandbox, mut count) = (Sandbox::new(), 0);
     for example in examples {
         sandbox.write("example.drill", example);
         let output = sandbox.exits_with(0, "check example.drill");
-        assert_eq!((&*output.stdout, &*output.stderr), (&b"example.drill: ok\n"[..], &b""[..]));
+        assert!(
+            output.stdout.ends_with(b"example.drill: ok\n") && output.stderr.is_empty(),
+            "{example}"
+        );
         sandbox.run("fmt --check example.drill");
         count += 1;
     }

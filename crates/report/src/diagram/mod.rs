@@ -94,6 +94,12 @@ impl Diagram {
             }
             text += printable(&format!("{} {}", item.marks, item.label)).trim_start();
             text.push('\n');
+            for note in &item.notes {
+                text.extend(rails.iter().copied());
+                text += if item.children.is_empty() { "    " } else { "│   " };
+                text += &printable(&note.caption);
+                text.push('\n');
+            }
         }
         text
     }

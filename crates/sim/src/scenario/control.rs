@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use drillmaster_behavior::{Type, Variable};
+use drillmaster_behavior::{Source, Type, Variable};
 use drillmaster_world::{Drill, EntityId, Marking, Recording};
 
 use super::Reading;
@@ -35,6 +35,7 @@ pub(crate) enum Control {
 #[derive(Clone, Debug)]
 pub(crate) struct Assignment {
     pub(crate) drill: Arc<Drill>,
+    pub(crate) source: Arc<Source>,
     pub(crate) target: Option<EntityId>,
     pub(crate) arguments: Vec<(usize, f64)>,
     pub(crate) variables: Vec<(usize, f64)>,
@@ -115,7 +116,7 @@ impl Reading<'_> {
         name: &str,
         roster: &Roster,
     ) -> Read<Assignment> {
-        let drill = self.library.drill(file, table.get("entry"))?;
+        let (drill, source) = self.library.drill(file, table.get("entry"))?;
         let behavior = drill.behavior();
         let marked = Marking::parse(name).target.and_then(|target| roster.get(target));
         let target = table.optional("target", |it| roster.find(it))?.or(marked);
@@ -162,7 +163,7 @@ impl Reading<'_> {
                 variables.push((index, value.ok_or_else(|| missing(variable, false))?));
             }
         }
-        Ok(Assignment { drill, target, arguments, variables })
+        Ok(Assignment { drill, source, target, arguments, variables })
     }
 
     fn argument(&mut self, value: Value<'_>, ty: &Type, roster: &Roster) -> Read<f64> {

@@ -115,12 +115,14 @@ impl Files for Fingerprinted<'_> {
     }
 }
 
+type Compiled = (Arc<Drill>, Arc<Source>);
+
 /// Reads and compiles each file once, however many entities use it.
 pub(super) struct Library<'a> {
     files: &'a dyn Files,
     /// The terrain's, or else that of the first file with a place on earth.
     pub(super) frame: Option<LocalFrame>,
-    drills: BTreeMap<(String, Option<String>), Arc<Drill>>,
+    drills: BTreeMap<(String, Option<String>), Compiled>,
     recordings: BTreeMap<String, Arc<Recording>>,
 }
 
@@ -152,7 +154,7 @@ impl<'a> Library<'a> {
         Ok(forces)
     }
 
-    pub(super) fn drill(&mut self, file: Value<'_>, entry: Option<Value<'_>>) -> Read<Arc<Drill>> {
+    pub(super) fn drill(&mut self, file: Value<'_>, entry: Option<Value<'_>>) -> Read<Compiled> {
         let (name, entry_name) = (file.text()?, entry.map(Value::text).transpose()?);
         let key = (name.to_owned(), entry_name.map(str::to_owned));
         if let Some(drill) = self.drills.get(&key) {
@@ -169,7 +171,7 @@ impl<'a> Library<'a> {
                 None => Problem::Elsewhere(source.render(&errors)),
             },
         )?;
-        Ok(self.drills.entry(key).or_insert(Arc::new(drill)).clone())
+        Ok(self.drills.entry(key).or_insert((Arc::new(drill), Arc::new(source))).clone())
     }
 
     pub(super) fn recording(&mut self, file: Value<'_>) -> Read<Arc<Recording>> {

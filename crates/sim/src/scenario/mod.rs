@@ -25,7 +25,7 @@ use drillmaster_world::{EntityId, LocalFrame, MOST_TICKS, SAME_TIME};
 use self::catalog::Catalog;
 pub(crate) use self::control::{Assignment, Control};
 pub(crate) use self::cues::{Cue, CueKind, HAZARD_CHANGES, Recipient};
-use self::document::{Document, Read, Table, Value};
+use self::document::{Document, Problem, Read, Table, Value};
 use self::entities::Listing;
 pub(crate) use self::entities::{Placement, Spot};
 pub use self::files::Files;
@@ -201,6 +201,8 @@ impl Scenario {
         scenario.record_period =
             scenario.period(table.optional("record", Value::seconds)?.unwrap_or(0.0));
         scenario.check_size(duration)?;
+        crate::simulation::Sharing::check(&scenario)
+            .map_err(|error| Problem::Elsewhere(format!("{file_name}: {error}")))?;
         scenario.cue_replayed_events();
         Ok(scenario)
     }

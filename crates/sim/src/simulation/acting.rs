@@ -23,6 +23,15 @@ enum Course {
     UntilFurtherNotice,
 }
 
+impl Action {
+    /// Whether this tick of it gives a movement command.
+    pub(super) fn steers(self, is_starting: bool) -> bool {
+        use Action::*;
+        matches!(self, FollowRoute | KeepFormation | GoTo | GoToWaypoint | Wander)
+            || (is_starting && matches!(self, FaceWaypoint | Steer | Turn | TakeCover))
+    }
+}
+
 impl Simulation {
     pub(super) fn take(
         &mut self,

@@ -4,6 +4,7 @@ mod acting;
 mod collisions;
 mod combat;
 mod cooperation;
+mod explaining;
 mod grid;
 mod history;
 mod movement;
@@ -13,16 +14,18 @@ mod perception;
 mod playback;
 mod recorder;
 mod saving;
+mod sharing;
 mod start;
 mod state;
 mod umpire;
 mod witness;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use drillmaster_behavior::{ActionId, Call, ObservationId, Status};
+use drillmaster_behavior::{ActionId, Call, ObservationId, Status, Trace};
 use drillmaster_world::{
-    Agent, Command, EntityId, EntityState, Motion, Trail, Vec2, World, WorldError,
+    Agent, Command, EntityId, EntityState, Helm, Motion, Trail, Vec2, World, WorldError,
 };
 
 use self::collisions::{Collider, Stride};
@@ -30,6 +33,7 @@ use self::history::Retention;
 use self::perception::Surroundings;
 use self::recorder::Recorder;
 pub use self::saving::RestoreError;
+pub(crate) use self::sharing::Sharing;
 use self::start::Traits;
 use self::state::{Contact, Entity, State};
 pub use self::umpire::{Conclusion, SideLosses};
@@ -45,6 +49,9 @@ pub struct Simulation {
     /// By entity.
     traits: Arc<[Traits]>,
     retention: Retention,
+
+    sharing: Sharing,
+    traces: BTreeMap<EntityId, Trace>,
 
     // What is saved.
     state: State,
@@ -77,11 +84,14 @@ impl Simulation {
         let traits: Arc<[Traits]> =
             scenario.entities.iter().map(|it| Traits::new(&scenario, it)).collect();
         let retention = start::retention(&scenario, &traits);
+        let mut agents = start::agents(&scenario, seed);
         Self {
+            sharing: Sharing::new(&scenario, &mut agents),
+            traces: BTreeMap::new(),
             traits,
             retention,
             state: start::state(&scenario, seed, retention),
-            agents: start::agents(&scenario, seed),
+            agents,
             scenario,
             recorder: None,
             surroundings: Surroundings::default(),
@@ -152,7 +162,7 @@ impl Simulation {
     fn decide(&mut self) {
         let (scenario, now) = (self.scenario.clone(), self.time());
         let (mut agents, mut recorder) = (std::mem::take(&mut self.agents), self.recorder.take());
-        let mut findings = Vec::new();
+        let (mut findings, mut traces) = (Vec::new(), std::mem::take(&mut self.traces));
         for agent in &mut agents {
             let id = agent.entity;
             let is_due = self.state.steps.is_multiple_of(self.traits[id.0 as usize].tick_period);
@@ -175,15 +185,16 @@ impl Simulation {
                         recorder,
                         findings: &mut findings,
                     };
-                    if is_active {
-                        behavior.tick(state, witness);
-                    } else {
-                        behavior.halt(state, witness);
+                    match traces.get_mut(&id) {
+                        _ if !is_active => behavior.halt(state, witness),
+                        Some(trace) => _ = behavior.tick_traced(state, witness, trace),
+                        None => _ = behavior.tick(state, witness),
                     }
                 }
             }
         }
-        (self.agents, self.recorder) = (agents, recorder);
+        self.sharing.exchange(&mut agents);
+        (self.agents, self.recorder, self.traces) = (agents, recorder, traces);
     }
 
     #[inline]
@@ -241,6 +252,11 @@ impl World for Simulation {
         self.state.entities[index].orders.issue(command, &self.traits[index].dynamics);
     }
 
+    #[inline]
+    fn helm(&mut self, entity: EntityId) -> Option<&mut Helm> {
+        Some(&mut self.entity_mut(entity).orders.helm)
+    }
+
     fn step(&mut self) -> Result<(), WorldError> {
         self.advance();
         Ok(())
@@ -270,12 +286,20 @@ impl World for Simulation {
     }
 
     fn act(&mut self, entity: EntityId, id: ActionId, arguments: &[f64], call: Call<'_>) -> Status {
-        WORDS
-            .action(id)
-            .map_or(Status::Failure, |action| self.take(entity, action, arguments, call))
+        let Some(action) = WORDS.action(id) else { return Status::Failure };
+        let steers = action.steers(call.starting);
+        let status = self.take(entity, action, arguments, call);
+        if steers && status != Status::Failure {
+            self.entity_mut(entity).orders.helm.take(id);
+        }
+        status
     }
 
     fn halt(&mut self, entity: EntityId, id: ActionId) {
-        WORDS.action(id).into_iter().for_each(|action| self.abandon(entity, action));
+        if let Some(action) = WORDS.action(id)
+            && (!action.steers(true) || self.entity_mut(entity).orders.helm.release(id))
+        {
+            self.abandon(entity, action);
+        }
     }
 }

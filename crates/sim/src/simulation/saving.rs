@@ -9,9 +9,9 @@ use std::sync::Arc;
 use drillmaster_world::EntityId;
 use serde::{Deserialize, Serialize};
 
-use super::Simulation;
 use super::recorder::Recorder;
 use super::state::State;
+use super::{Sharing, Simulation};
 use crate::{Scenario, fingerprint};
 
 const HEADER: &[u8] = b"drillmaster save\n";
@@ -97,6 +97,7 @@ impl Simulation {
             fits &= agent.state.restore(&saved.words);
             agent.trail_place = saved.trail_place;
         }
+        simulation.sharing = Sharing::new(&simulation.scenario, &mut simulation.agents);
         simulation.state = saved.state.into_owned();
         simulation.recorder = saved.recorder.map(Cow::into_owned);
         if fits { Ok(simulation) } else { Err(RestoreError::OtherScenario) }

@@ -72,7 +72,7 @@ pub(super) fn retention(scenario: &Scenario, traits: &[Traits]) -> Retention {
 
 pub(super) fn agents(scenario: &Scenario, seed: u64) -> Vec<Agent> {
     let agent = |(id, placement): (EntityId, &Placement)| {
-        let Control::Behavior(Assignment { drill, target, arguments, variables }) =
+        let Control::Behavior(Assignment { drill, target, arguments, variables, .. }) =
             &placement.control
         else {
             return None;

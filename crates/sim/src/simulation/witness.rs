@@ -126,7 +126,10 @@ impl Host for Witness<'_> {
         }
         if status != Status::Running {
             let moment = self.recorder.moment(self.host.now());
-            let running = self.spells().iter_mut().filter(|spell| spell.ended.is_none());
+            let running = self
+                .spells()
+                .iter_mut()
+                .filter(|spell| spell.ended.is_none() && spell.node == node);
             running.for_each(|spell| spell.ended = Some((moment, status == Status::Failure)));
         }
         status
@@ -135,7 +138,9 @@ impl Host for Witness<'_> {
     fn halt(&mut self, id: ActionId) {
         self.host.halt(id);
         let moment = self.recorder.moment(self.host.now());
-        if let Some(index) = self.spells().iter().position(|spell| spell.ended.is_none()) {
+        if let Some(index) =
+            self.spells().iter().position(|spell| spell.ended.is_none() && spell.action == id.0)
+        {
             let spell = self.spells().remove(index);
             self.recorder.add(
                 moment,
