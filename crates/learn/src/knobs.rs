@@ -2,6 +2,7 @@
 
 use drillmaster_world::{Body, Setting};
 
+use crate::numeric::to_digits;
 use crate::{Candidate, Leaves};
 
 /// One number of a candidate.
@@ -83,6 +84,11 @@ impl Knob {
     }
 
     pub(crate) fn turn(&self, candidate: &mut Candidate, leaves: &Leaves, value: f64) {
+        if value == self.read(candidate, leaves).0 {
+            return;
+        }
+        // Closed-loop error cannot tell finer than this, and people have to read the result.
+        let value = to_digits(value, 5);
         match self {
             Self::Slots(places) => {
                 let mut place = 0;

@@ -6,6 +6,7 @@ use drillmaster_world::Simulator;
 use rand::Rng;
 
 use crate::error::{LearnError, Result};
+use crate::numeric::to_digits;
 use crate::template::{Slot, Template};
 use crate::{Leaf, Skeleton, Tree};
 
@@ -177,8 +178,8 @@ impl Leaves {
         if let [slot @ Slot { is_open: true, .. }] = &mut self.entries[index].template.slots[..] {
             let margin = 0.02 * (high - low);
             (slot.low, slot.high) = (
-                if low < 0.0 { low - margin } else { 0.0 },
-                (high + margin).min(slot.high).max(high),
+                if low < 0.0 { to_digits(low - margin, 3) } else { 0.0 },
+                to_digits(high + margin, 3),
             );
         }
     }
@@ -226,7 +227,12 @@ impl Leaves {
         let slots = self.template(template).slots.iter();
         Leaf {
             template,
-            values: slots.map(|slot| random.random_range(slot.low..=slot.high)).collect(),
+            values: slots
+                .map(|slot| {
+                    to_digits(random.random_range(slot.low..=slot.high), 4)
+                        .clamp(slot.low, slot.high)
+                })
+                .collect(),
         }
     }
 

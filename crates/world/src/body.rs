@@ -23,6 +23,9 @@ pub struct Body {
     pub turn_radius: f64,
     /// Seconds in which the speed closes 63% of a difference from the commanded one.
     pub lag: f64,
+    /// Seconds between two changes of speed, if that is less than a tick; otherwise zero. Most
+    /// simulators move their entities far more often than they record them.
+    pub step: f64,
     /// Seconds from a command to its first effect.
     pub delay: f64,
     /// Seconds of the past over which features measure velocity; at least one tick is used.
@@ -42,6 +45,7 @@ impl Default for Body {
             turn_rate: f64::INFINITY,
             turn_radius: 0.0,
             lag: 0.0,
+            step: 0.0,
             delay: 0.0,
             window: 1.0,
         }
@@ -62,13 +66,14 @@ pub enum Setting {
     TurnRate,
     TurnRadius,
     Lag,
+    Step,
     Delay,
     Window,
 }
 
 impl Setting {
     /// Every setting. `Tick` comes before `Cadence`, which is counted in ticks.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Tick,
         Self::Cadence,
         Self::Speed,
@@ -78,6 +83,7 @@ impl Setting {
         Self::TurnRate,
         Self::TurnRadius,
         Self::Lag,
+        Self::Step,
         Self::Delay,
         Self::Window,
     ];
@@ -113,6 +119,7 @@ impl Setting {
             Self::TurnRate => ("turn_rate", Dimension::TURN_RATE, (0.001, 1e6)),
             Self::TurnRadius => ("turn_radius", Dimension::LENGTH, (0.0, 1e5)),
             Self::Lag => ("lag", Dimension::TIME, (0.0, 600.0)),
+            Self::Step => ("step", Dimension::TIME, (0.0, 3600.0)),
             Self::Delay => ("delay", Dimension::TIME, (0.0, 600.0)),
             Self::Window => ("window", Dimension::TIME, (0.0, 600.0)),
         }
@@ -159,6 +166,7 @@ impl Body {
             Setting::TurnRate => self.turn_rate,
             Setting::TurnRadius => self.turn_radius,
             Setting::Lag => self.lag,
+            Setting::Step => self.step,
             Setting::Delay => self.delay,
             Setting::Window => self.window,
         }
@@ -178,6 +186,7 @@ impl Body {
             Setting::TurnRate => self.turn_rate = value,
             Setting::TurnRadius => self.turn_radius = value,
             Setting::Lag => self.lag = value,
+            Setting::Step => self.step = value,
             Setting::Delay => self.delay = value,
             Setting::Window => self.window = value,
         }

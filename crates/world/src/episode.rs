@@ -270,8 +270,7 @@ impl Episode {
             // With no past to go by, a first step that the body can take from rest is taken so.
             _ => {
                 let speed = first.position.distance(self.subject[1].position) / self.tick;
-                let from_rest =
-                    Dynamics::new(body, self.tick).next_speed(0.0, speed.max(body.speed));
+                let from_rest = Dynamics::new(body, self.tick).speeds(0.0, speed.max(body.speed)).1;
                 if speed <= 1.05 * from_rest { 0.0 } else { self.subject[1].speed }
             }
         };

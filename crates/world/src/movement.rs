@@ -8,6 +8,8 @@ use crate::{Body, Helm, Vec2};
 
 /// Meters from a destination at which a body counts as there.
 const ARRIVED: f64 = 0.001;
+/// The most changes of speed in one step. More would make no visible difference.
+const MOST_PARTS: f64 = 100.0;
 
 /// Where an entity is and how it moves, at one moment.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,7 +18,7 @@ pub struct EntityState {
     pub position: Vec2,
     /// A unit vector. A body moves the way it faces.
     pub heading: Vec2,
-    /// Meters per second over the step that led here; never negative.
+    /// Meters per second; never negative.
     pub speed: f64,
 }
 
@@ -56,12 +58,14 @@ pub enum Command {
 pub struct Dynamics {
     step: f64,
     per_step: f64,
+    /// The speed changes this many times in a step, and the three fields after the next are per part.
+    parts: u32,
     max_speed: f64,
     most_gained: f64,
     most_lost: f64,
-    braking: f64,
-    /// The share of a difference in speed that is closed in one step.
+    /// The share of a difference in speed that is closed.
     response: f64,
+    braking: f64,
     /// The cosine and sine of the greatest turn in one step.
     turn: (f64, f64),
     turn_radius: f64,
@@ -73,14 +77,18 @@ impl Dynamics {
     pub fn new(body: &Body, step: f64) -> Self {
         let turn = body.turn_rate * step;
         let (sin, cos) = if turn < 180.0 { libm::sincos(turn.to_radians()) } else { (0.0, -2.0) };
+        let parts =
+            if body.step > 0.0 { (step / body.step).round().clamp(1.0, MOST_PARTS) } else { 1.0 };
+        let part = step / parts;
         Self {
             step,
+            parts: parts as u32,
             per_step: 1.0 / step,
             max_speed: body.max_speed,
-            most_gained: body.acceleration * step,
-            most_lost: body.braking * step,
+            most_gained: body.acceleration * part,
+            most_lost: body.braking * part,
             braking: body.braking,
-            response: if body.lag > 0.0 { 1.0 - libm::exp(-step / body.lag) } else { 1.0 },
+            response: if body.lag > 0.0 { 1.0 - libm::exp(-part / body.lag) } else { 1.0 },
             turn: (cos, sin),
             turn_radius: body.turn_radius,
             delay_steps: (body.delay / step).round() as u32,
@@ -122,13 +130,31 @@ impl Dynamics {
                 wanted_speed *= greater(heading.dot(wanted_heading), 0.0);
             }
         }
-        let speed = self.next_speed(state.speed, wanted_speed);
-        EntityState { position: state.position + heading * (speed * self.step), heading, speed }
+        let (speed, mean_speed) = self.speeds(state.speed, wanted_speed);
+        EntityState {
+            position: state.position + heading * (mean_speed * self.step),
+            heading,
+            speed,
+        }
     }
 
-    /// The speed one step later.
+    /// The speed one step later, and the mean speed during that step.
     #[inline]
-    pub fn next_speed(&self, speed: f64, wanted: f64) -> f64 {
+    pub fn speeds(&self, speed: f64, wanted: f64) -> (f64, f64) {
+        let mut speed = self.next_speed(speed, wanted);
+        if self.parts == 1 || speed == wanted {
+            return (speed, speed);
+        }
+        let mut sum = speed;
+        for _ in 1..self.parts {
+            speed = self.next_speed(speed, wanted);
+            sum += speed;
+        }
+        (speed, sum / f64::from(self.parts))
+    }
+
+    #[inline]
+    fn next_speed(&self, speed: f64, wanted: f64) -> f64 {
         // Lag alone would creep on forever, and never count as at rest.
         let settles = self.response == 1.0 || (wanted - speed).abs() < 1e-4;
         let eased = if settles { wanted } else { speed + (wanted - speed) * self.response };
@@ -267,6 +293,14 @@ mod tests {
             let states = run(body, Command::Go { direction: Vec2::NORTH, speed: 1.0 }, steps);
             assert!((states[steps].speed - 0.632).abs() < 0.001);
         }
+    }
+
+    #[test]
+    fn a_body_with_small_steps_moves_alike_at_any_tick() {
+        let go = Command::Go { direction: Vec2::NORTH, speed: 3.0 };
+        let body = Body { acceleration: 1.5, lag: 0.8, step: 0.1, ..Body::default() };
+        let (coarse, fine) = (run(body, go, 4), run(Body { tick: 0.1, ..body }, go, 40));
+        assert!(coarse[4].position.distance(fine[40].position) < 1e-9);
     }
 
     #[test]

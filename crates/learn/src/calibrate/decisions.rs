@@ -49,8 +49,8 @@ pub(super) fn decisions(context: &Context<'_>, explanation: &Explanation) -> Vec
     let labels: Vec<(&Label, Vec<Movement>)> =
         explanation.labels.iter().flatten().map(|label| (label, movements_at(label))).collect();
     let heading_noise =
-        quantile(labels.iter().map(|(label, movements)| movements[label.action].heading_miss), 0.5);
-    let heading_margin = 0.003 + 2.0 * heading_noise.unwrap_or(0.0);
+        quantile(labels.iter().map(|(label, movements)| movements[label.action].heading_miss), 0.1);
+    let heading_margin = 0.003 + 10.0 * heading_noise.unwrap_or(0.0);
     let margin = 0.02 * context.evidence.stride;
 
     let mut decisions: Vec<Vec<Decision>> = vec![Vec::new(); context.evidence.episodes.len()];
@@ -104,6 +104,11 @@ pub(super) fn cleaned(context: &Context<'_>, explanation: &Explanation) -> Vec<E
             let earlier = &mut states[step.tick - 1].position;
             *earlier = earlier.lerp(carried_back, 1.0 - evidence.gain);
         }
+    } else if explanation.model.body.step > 0.0 {
+        // The recording shows only the mean speed of each tick, not the one that it ends with.
+        explanation.retrace(context, &explanation.model, |label, step| {
+            subjects[label.episode][step.tick].speed = step.state.speed
+        });
     } else if evidence.noise < 0.005 * evidence.stride {
         // Single steps are exact, and tell more than the second around them.
         for (states, episode) in subjects.iter_mut().zip(&evidence.episodes) {

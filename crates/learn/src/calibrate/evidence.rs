@@ -2,14 +2,17 @@
 
 use std::ops::Range;
 
-use drillmaster_world::{Episode, Vec2};
+use drillmaster_world::{Episode, Setting, Vec2, bearing};
 
+use super::habits::Situations;
 use super::noise::{noise, straightened};
 use crate::numeric::quantile;
 
 /// Fitting looks at no more ticks than this, spread over all episodes.
 const FITTED_TICKS: usize = 4000;
 const TICKS_PER_SAMPLE: usize = 250;
+/// The noise, in strides, that hides the length and direction of single steps.
+const NOISY: f64 = 0.1;
 
 /// Ticks of one episode with no long hole among them.
 #[derive(Clone, Debug)]
@@ -38,6 +41,7 @@ pub(super) struct Evidence {
     pub(super) stride: f64,
     /// The share of a miss by which the estimate of the position is corrected.
     pub(super) gain: f64,
+    pub(super) situations: Situations,
     /// The squared meters of a miss that is no surprise.
     tolerance: f64,
 }
@@ -51,8 +55,9 @@ impl Evidence {
         let drift = 0.05 * stride * (0.05 * stride);
         let predicted = (drift + (drift * drift + 4.0 * drift * noise * noise).sqrt()) / 2.0;
         let gain = predicted / (predicted + noise * noise);
-        let episodes = episodes.iter().map(without_target_noise).collect();
-        let mut evidence = Self { episodes, noise, stride, gain, tolerance: 0.0 };
+        let episodes: Vec<Episode> = episodes.iter().map(without_target_noise).collect();
+        let situations = Situations::new(&episodes, noise > NOISY * stride);
+        let mut evidence = Self { episodes, noise, stride, gain, situations, tolerance: 0.0 };
         evidence.tolerance = match evidence.is_noisy() {
             true => predicted + noise * noise,
             false => 4.0 * noise * noise + 1e-4 * stride * stride,
@@ -60,9 +65,8 @@ impl Evidence {
         evidence
     }
 
-    /// Whether noise hides the length and direction of single steps.
     pub(super) fn is_noisy(&self) -> bool {
-        self.noise > 0.1 * self.stride
+        self.noise > NOISY * self.stride
     }
 
     pub(super) fn has_heading(&self) -> bool {
@@ -105,6 +109,36 @@ impl Evidence {
             weight * if ratio < 1e-3 { ratio } else { f64::from(libm::logf(1.0 + ratio as f32)) }
         };
         [miss.along, miss.across, miss.heading].into_iter().zip(self.scales()).map(part).sum()
+    }
+
+    /// The greatest acceleration, braking and rate of turn that the subjects show. Exact steps give
+    /// away a body's limits whenever it reaches them.
+    pub(super) fn extremes(&self) -> Vec<(Setting, f64)> {
+        let (mut changes, mut turns) = (Vec::new(), Vec::new());
+        for episode in &self.episodes {
+            for (states, is_sampled) in
+                episode.subject.windows(3).zip(episode.is_sampled.windows(3))
+            {
+                let [first, second] =
+                    [0, 1].map(|step| states[step].position.distance(states[step + 1].position));
+                if is_sampled == [true; 3] {
+                    changes.push((second - first) / (episode.tick * episode.tick));
+                    let is_seen = episode.has_heading || first.min(second) > 0.1 * self.stride;
+                    turns.extend(is_seen.then(|| {
+                        bearing(states[1].heading, states[2].heading).abs() / episode.tick
+                    }));
+                }
+            }
+        }
+        let extremes = [
+            (Setting::Acceleration, quantile(changes.iter().copied(), 0.995)),
+            (Setting::Braking, quantile(changes.iter().map(|change| -change), 0.995)),
+            (Setting::TurnRate, quantile(turns, 0.999)),
+        ];
+        extremes
+            .into_iter()
+            .filter_map(|(setting, value)| Some((setting, value.filter(|&value| value > 0.01)?)))
+            .collect()
     }
 
     /// Everything between the long holes.

@@ -11,7 +11,7 @@ use super::labeling::{Explanation, Label, switches};
 use super::tracker::Tracker;
 use super::{Context, Model};
 use crate::knobs::is_limiting;
-use crate::numeric::least;
+use crate::numeric::{least, to_digits};
 
 const MOST_ACTIONS: usize = 8;
 const MOST_ROUNDS: usize = 14;
@@ -24,7 +24,7 @@ const LEAST_GAIN: f64 = 0.015;
 const LONGEST_CADENCE: f64 = 6.0;
 
 impl Context<'_> {
-    fn cost(&self, explanation: &Explanation) -> f64 {
+    pub(super) fn cost(&self, explanation: &Explanation) -> f64 {
         let numbers = self.knobs(&explanation.model).len() as f64;
         explanation.length + numbers * (PRICE_OF_A_NUMBER + LEAST_GAIN * explanation.length)
     }
@@ -58,31 +58,65 @@ impl Context<'_> {
     ) -> Explanation {
         let mut best = self.polished(Explanation::new(self, model, segments), segments, 3);
         for _ in 0..MOST_ROUNDS {
-            let mut kinds = self.further_actions(&best, random);
+            let mut kinds = self.further_actions(&best, false, random);
             kinds.extend(self.further_limits(&best.model));
-            kinds.extend([self.other_cadences(&best), self.reductions(&best.model)]);
-            let try_kind = |models: Vec<Model>| {
-                let explained =
-                    models.into_iter().map(|model| Explanation::new(self, model, segments));
-                let likeliest = least(explained, |explanation| self.cost(explanation))?;
-                // Fitting seldom rescues a change that starts far behind.
-                (likeliest.length < 1.6 * best.length)
-                    .then(|| self.polished(likeliest, segments, 2))
-            };
-            let tried: Vec<Explanation> = kinds.into_par_iter().filter_map(try_kind).collect();
-            match least(tried, |explanation| self.cost(explanation)) {
-                Some(better) if self.cost(&better) < self.cost(&best) - 2.0 => {
-                    best = self.polished(better, segments, 6)
-                }
-                _ => break,
-            }
+            kinds.extend([
+                self.other_limits(&best.model),
+                self.other_cadences(&best),
+                self.reductions(&best.model),
+            ]);
+            // An action with several numbers fits anything somewhat, and would hide a plainer cause.
+            let better = (self.best_change(&best, kinds, segments)).or_else(|| {
+                self.best_change(&best, self.further_actions(&best, true, random), segments)
+            });
+            let Some(better) = better else { break };
+            best = self.polished(better, segments, 6);
             tracing::debug!("calibrating: {:.0} nats with {:?}", best.length, best.model);
         }
         best
     }
 
+    /// The best of the likeliest model of each kind, once fitted, if it is better than `best`.
+    fn best_change(
+        &self,
+        best: &Explanation,
+        kinds: Vec<Vec<Model>>,
+        segments: &[Segment],
+    ) -> Option<Explanation> {
+        let try_kind = |models: Vec<Model>| {
+            let explained = models.into_iter().map(|model| Explanation::new(self, model, segments));
+            let likeliest = least(explained, |explanation| self.cost(explanation))?;
+            // Fitting seldom rescues a change that starts far behind.
+            (likeliest.length < 1.6 * best.length).then(|| self.polished(likeliest, segments, 2))
+        };
+        let tried: Vec<Explanation> = kinds.into_par_iter().filter_map(try_kind).collect();
+        least(tried, |explanation| self.cost(explanation))
+            .filter(|better| self.cost(better) < self.cost(best) - 2.0)
+    }
+
+    /// The model with each limit far from where fitting left it.
+    fn other_limits(&self, model: &Model) -> Vec<Model> {
+        let changed = |setting: Setting, value: f64| {
+            let mut model = model.clone();
+            model.body.set(setting, crate::knobs::within_range(setting, value));
+            model
+        };
+        let limits = self.free.iter().filter(|&&setting| is_limiting(&model.body, setting));
+        limits
+            .flat_map(|&setting| {
+                [0.4, 2.5].map(|factor| changed(setting, factor * model.body.get(setting)))
+            })
+            .collect()
+    }
+
     /// For each kind of action, the model with the form of it that would explain the most.
-    fn further_actions(&self, best: &Explanation, random: &mut impl Rng) -> Vec<Vec<Model>> {
+    /// The flexible kinds are those with several numbers.
+    pub(super) fn further_actions(
+        &self,
+        best: &Explanation,
+        is_flexible: bool,
+        random: &mut impl Rng,
+    ) -> Vec<Vec<Model>> {
         let labels: Vec<&Label> = best.labels.iter().flatten().collect();
         let puzzling: Vec<&Label> = (0..80)
             .filter_map(|_| {
@@ -127,14 +161,23 @@ impl Context<'_> {
             model.actions.splice(0..0, best.model.actions.iter().cloned());
             Some(vec![model])
         };
-        self.templates.iter().copied().filter(is_new).filter_map(propose).collect()
+        let is_wanted =
+            |&template: &usize| (self.leaves.template(template).slots().len() > 1) == is_flexible;
+        self.templates
+            .iter()
+            .copied()
+            .filter(is_wanted)
+            .filter(is_new)
+            .filter_map(propose)
+            .collect()
     }
 
     /// For each kind of limit that the body lacks, a few guesses at it.
     fn further_limits(&self, model: &Model) -> Vec<Vec<Model>> {
         let (tick, speed) = (model.body.tick, self.brisk_speed());
-        let lacks =
-            |setting: &Setting| self.free.contains(setting) && !is_limiting(&model.body, *setting);
+        let lacks = |setting: &Setting| {
+            self.free.contains(setting) && model.body.get(*setting) == Body::default().get(*setting)
+        };
         let times = || {
             [1.4, 3.0, 8.0, 24.0]
                 .map(|ticks| ticks * tick)
@@ -143,7 +186,7 @@ impl Context<'_> {
         };
         let ramps: Vec<f64> = times().map(|time| speed / time).collect();
         let can_top_out = model.actions.iter().any(|action| action.values.len() > 1);
-        let kinds: [(&[Setting], Vec<f64>); 7] = [
+        let kinds: [(&[Setting], Vec<f64>); 8] = [
             (&[Setting::Acceleration, Setting::Braking], ramps.clone()),
             (&[Setting::Acceleration], ramps[..1].to_vec()),
             (&[Setting::Braking], ramps[..1].to_vec()),
@@ -152,6 +195,7 @@ impl Context<'_> {
                 &[Setting::TurnRate],
                 [15.0, 45.0, 120.0].map(|degrees| degrees / tick.max(0.5)).to_vec(),
             ),
+            (&[Setting::Step], self.small_step(&model.body).into_iter().collect()),
             (&[Setting::TurnRadius], vec![speed / 2.0]),
             (&[Setting::MaxSpeed], if can_top_out { vec![speed] } else { Vec::new() }),
         ];
@@ -175,6 +219,15 @@ impl Context<'_> {
             .collect()
     }
 
+    /// The step to try for a body whose speed takes time to change.
+    pub(super) fn small_step(&self, body: &Body) -> Option<f64> {
+        let is_gradual = [Setting::Acceleration, Setting::Braking, Setting::Lag]
+            .iter()
+            .any(|&setting| is_limiting(body, setting));
+        (is_gradual && body.tick >= 0.25 && self.free.contains(&Setting::Step))
+            .then(|| to_digits(body.tick / 10.0, 6))
+    }
+
     /// The model without each of its numbered actions and limits in turn.
     fn reductions(&self, model: &Model) -> Vec<Model> {
         let numbered = (0..model.actions.len())
@@ -184,7 +237,9 @@ impl Context<'_> {
             model.actions.remove(index);
             model
         });
-        let limits = self.free.iter().filter(|&&setting| is_limiting(&model.body, setting));
+        let limits = (self.free.iter()).filter(|&&setting| {
+            setting != Setting::Speed && model.body.get(setting) != Body::default().get(setting)
+        });
         let fewer_limits = limits.map(|&setting| {
             let mut model = model.clone();
             model.body.set(setting, Body::default().get(setting));
@@ -193,8 +248,9 @@ impl Context<'_> {
         fewer_actions.chain(fewer_limits).collect()
     }
 
-    /// The slower cadences on whose beat the changes of action fall most clearly.
-    fn other_cadences(&self, best: &Explanation) -> Vec<Model> {
+    /// The slower cadences on whose beat the changes of action fall most clearly, with either way
+    /// of steering between decisions.
+    pub(super) fn other_cadences(&self, best: &Explanation) -> Vec<Model> {
         let present = best.model.body.ticks_per_decision as usize;
         let longest = ((LONGEST_CADENCE / best.model.body.tick) as usize).clamp(4, 60);
         let mut beats: Vec<(f64, Model)> = (2..=longest.max(self.cadence.unwrap_or(0)))
@@ -207,7 +263,12 @@ impl Context<'_> {
             .filter(|(evidence, _)| *evidence > 3.0)
             .collect();
         beats.sort_by(|a, b| b.0.total_cmp(&a.0));
-        beats.into_iter().take(2).map(|(_, model)| model).collect()
+        let mut models: Vec<Model> = beats.into_iter().take(2).map(|(_, model)| model).collect();
+        models.extend((present > 1).then(|| best.model.clone()));
+        models
+            .into_iter()
+            .flat_map(|model| [false, true].map(|homes| Model { homes, ..model.clone() }))
+            .collect()
     }
 }
 

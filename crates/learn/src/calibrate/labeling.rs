@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::evidence::Segment;
+use super::evidence::{Evidence, Segment};
+use super::habits::{Choice, Habits};
 use super::tracker::{Estimate, Step, Tracker};
 use super::{Context, Model};
 
@@ -46,16 +47,21 @@ impl Explanation {
         let mut tracker = Tracker::new(context, &model);
         let labels: Vec<Vec<Label>> =
             segments.iter().map(|segment| label(&mut tracker, &model, segment)).collect();
-        let decisions = labels.iter().map(Vec::len).sum::<usize>() as f64;
-        let switches = switches(&labels).count() as f64;
-        let rate = (switches + 0.5) / (decisions + 1.0);
-        let (stay, switch) = (
-            -libm::log(1.0 - rate),
-            -libm::log(rate) + libm::log(model.actions.len().max(2) as f64 - 1.0),
-        );
-        model.switch_price = (switch - stay).clamp(0.5, 6.0);
+        let Evidence { situations, episodes, .. } = &context.evidence;
+        let choice = |pair: &[Label]| {
+            let Label { episode, ticks, action, before, .. } = &pair[1];
+            (
+                situations.at(&episodes[*episode], ticks.start, before.state.position),
+                pair[0].action,
+                *action,
+            )
+        };
+        let choices: Vec<Choice> =
+            labels.iter().flat_map(|labels| labels.windows(2)).map(choice).collect();
+        let (habits, length) = Habits::of(&choices, model.actions.len(), situations);
+        model.habits = habits.into();
         let misses: f64 = labels.iter().flatten().map(|label| label.surprise).sum();
-        Self { model, labels, length: misses + switches * switch + (decisions - switches) * stay }
+        Self { model, labels, length: misses + length }
     }
 
     /// Leads `model`'s body through these labels.
@@ -90,6 +96,7 @@ pub(super) fn switches(labels: &[Vec<Label>]) -> impl Iterator<Item = &Label> {
 fn label(tracker: &mut Tracker<'_>, model: &Model, segment: &Segment) -> Vec<Label> {
     let decisions = decisions(model, segment);
     let (stride, tick) = (tracker.evidence.stride, model.body.tick);
+    let Evidence { situations, episodes, .. } = tracker.evidence;
     let width = if tracker.evidence.is_noisy() { 8 } else { 3 };
     let is_alike = |a: &Hypothesis, b: &Hypothesis| {
         a.action == b.action
@@ -108,11 +115,14 @@ fn label(tracker: &mut Tracker<'_>, model: &Model, segment: &Segment) -> Vec<Lab
     let (mut kept, mut beam, mut grown) = (vec![start], 0..1, Vec::new());
     for ticks in &decisions {
         for parent in beam {
+            let from = &kept[parent];
+            let situation =
+                situations.at(&episodes[segment.episode], ticks.start, from.after.state.position);
             for action in 0..model.actions.len() {
-                let from = &kept[parent];
                 let (after, surprise) =
                     tracker.suppose(action, segment.episode, ticks.clone(), from.after);
-                let price = if action == from.action { 0.0 } else { model.switch_price };
+                let price =
+                    model.habits.price((situation, from.action, action), model.actions.len());
                 grown.push(Hypothesis {
                     total: from.total + surprise + price,
                     surprise,

@@ -7,9 +7,13 @@ mod decisions;
 mod evidence;
 mod fitting;
 mod growth;
+mod habits;
 mod labeling;
 mod noise;
+mod starts;
 mod tracker;
+
+use std::sync::Arc;
 
 use drillmaster_behavior::{Behavior, Vocabulary};
 use drillmaster_world::{Body, Episode, Setting};
@@ -17,12 +21,13 @@ use drillmaster_world::{Body, Episode, Setting};
 pub(crate) use self::decisions::Decision;
 use self::evidence::Evidence;
 pub(crate) use self::evidence::brisk_speed;
+use self::habits::Habits;
 use self::labeling::Explanation;
 use crate::numeric::{least, seeded};
 use crate::{Leaf, Leaves, Skeleton};
 
 /// The settings of a body that its motion can reveal.
-const FITTED: [Setting; 7] = [
+const FITTED: [Setting; 8] = [
     Setting::Speed,
     Setting::MaxSpeed,
     Setting::Acceleration,
@@ -30,6 +35,7 @@ const FITTED: [Setting; 7] = [
     Setting::TurnRate,
     Setting::TurnRadius,
     Setting::Lag,
+    Setting::Step,
 ];
 
 /// What the recordings reveal before any behavior runs.
@@ -68,8 +74,10 @@ struct Model {
     actions: Vec<Leaf>,
     /// Per episode, the tick of its first whole decision.
     phases: Vec<usize>,
-    /// Nats that labeling charges for a change of action.
-    switch_price: f64,
+    /// Whether a command follows the target between decisions, as in most other simulators. Our
+    /// bodies do not, but labeling must not mistake such steering for deciding.
+    homes: bool,
+    habits: Arc<Habits>,
 }
 
 struct Context<'a> {
@@ -161,21 +169,7 @@ pub(crate) fn calibrate(episodes: &[Episode], givens: &Givens<'_>) -> Calibratio
         };
     }
 
-    // Standing needs no fitting, so the model starts with it. Only a heading tells its kinds apart.
-    let is_plain = |&template: &usize| {
-        leaves.template(template).slots().is_empty() && !context.uses_body_speed(template)
-    };
-    let mut first: Vec<usize> = context.templates.iter().copied().filter(is_plain).collect();
-    first.sort_by_key(|&template| leaves.template(template).called() != Some("wait"));
-    first.truncate(if context.evidence.has_heading() { 2 } else { 1 });
-    first.extend(first.is_empty().then_some(context.templates[0]));
-    let actions = first.into_iter().map(|template| leaves.draw(template, random)).collect();
-    let undelayed = Body { ticks_per_decision: 1, ..body };
-    let mut best = context.grown(
-        Model { body: undelayed, actions, phases, switch_price: 3.0 },
-        &sample,
-        random,
-    );
+    let mut best = context.best_model(body, &sample, random);
     if let Some(known) =
         context.cadence.filter(|&known| known != best.model.body.ticks_per_decision as usize)
     {

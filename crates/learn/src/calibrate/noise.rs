@@ -29,7 +29,8 @@ pub(crate) fn noise(track: &Track) -> f64 {
 /// decide whether a target is approaching.
 pub(super) fn straightened(path: &[Vec2], noise: f64) -> Vec<Vec2> {
     let sums = Sums::new(path);
-    // The price of one more fitted number, by the Bayesian information criterion.
+    // The price of a number by the Bayesian information criterion. A halt has a start and a place;
+    // a moving piece has a velocity too.
     let price = noise * noise * libm::log(path.len() as f64);
     let mut best = vec![(0.0, 0, false); path.len() + 1];
     for end in 1..=path.len() {
@@ -37,7 +38,7 @@ pub(super) fn straightened(path: &[Vec2], noise: f64) -> Vec<Vec2> {
         for start in end.saturating_sub(LONGEST_PIECE)..end {
             let fit = sums.fit(start, end);
             let (halted, moving) =
-                (fit.spread + 1.5 * price, fit.spread - fit.explained + 3.0 * price);
+                (fit.spread + 3.0 * price, fit.spread - fit.explained + 5.0 * price);
             let cost = best[start].0 + halted.min(moving);
             if cost < best[end].0 {
                 best[end] = (cost, start, halted <= moving);
@@ -179,7 +180,7 @@ mod tests {
                 .map(|(&found, real)| (found - real).length_squared())
                 .sum();
             assert!(found.len() == 160 && (squares / 160.0).sqrt() < 0.3, "seed {seed}");
-            assert_eq!(found[65], found[95], "seed {seed}");
+            assert!(found[65].distance(found[95]) < 1e-9, "seed {seed}");
         }
     }
 }

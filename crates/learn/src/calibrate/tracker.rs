@@ -44,11 +44,13 @@ pub(super) struct Tracker<'a> {
 
 impl<'a> Tracker<'a> {
     pub(super) fn new(context: &'a Context<'_>, model: &Model) -> Self {
+        let body =
+            if model.homes { Body { ticks_per_decision: 1, ..model.body } } else { model.body };
         let agents = (model.actions.iter())
             .map(|action| {
                 let drill = Drill::new(
                     context.compile(action).expect("only actions that compile are tried"),
-                    model.body,
+                    body,
                 );
                 let agent = Agent::new(&drill, SUBJECT, "", Some(TARGET));
                 (drill, agent)
@@ -87,6 +89,7 @@ impl<'a> Tracker<'a> {
         let mut glimpse =
             Glimpse { episode, window, tick: 0, state: estimate.state, command: Command::Stop };
         let mut status = Status::Success;
+        let last = ticks.end - 1;
         for tick in ticks {
             (glimpse.tick, glimpse.state) = (tick, estimate.state);
             status = agent.tick(drill.behavior(), &mut glimpse, None);
@@ -104,7 +107,10 @@ impl<'a> Tracker<'a> {
                         .heading
                         .distance(recorded.heading)
                         .copysign(state.heading.cross(recorded.heading));
-                    state.heading = recorded.heading;
+                    // Within a decision it runs free, or a turn would be pulled back at each tick.
+                    if tick == last {
+                        state.heading = recorded.heading;
+                    }
                 }
                 miss
             });

@@ -152,6 +152,8 @@ fn search(tables: &Tables, rows: &Bits, max_nodes: usize, seed: u64) -> Vec<Rule
     let full = Inducer { table: &tables.full, ..plain };
     let starts = plain.starts();
     let mut found = vec![plain.best(&starts)];
+    let cruder =
+        [3.0, 8.0, 20.0, 50.0].map(|strictness| plain.search(strictness).descend(found[0].clone()));
     if tables.full.columns.len() > tables.plain.columns.len()
         && (plain.errors(&found[0]) > 0 || found[0].size() > 12)
     {
@@ -163,9 +165,7 @@ fn search(tables: &Tables, rows: &Bits, max_nodes: usize, seed: u64) -> Vec<Rule
             && full.search(1.0).cost(&remembering) < full.search(1.0).cost(&found[0]) - 5.0;
         found.insert(usize::from(!is_needed), remembering);
     }
-    for strictness in [3.0, 8.0, 20.0, 50.0] {
-        found.push(plain.search(strictness).descend(found[0].clone()));
-    }
+    found.extend(cruder);
     found.extend(starts);
     found
 }

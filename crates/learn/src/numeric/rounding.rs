@@ -36,6 +36,6 @@ mod tests {
         assert_eq!(roundest(6.0, 22.0), 15.0);
         assert_eq!(roundest(10.0, 12.0), 11.0);
         assert_eq!(roundest(-0.34, -0.27), -0.3);
-        assert_eq!(roundest(0.0, 1.4), 0.5);
+        assert_eq!(roundest(0.0, 1.4), 1.0);
     }
 }

@@ -5,6 +5,7 @@ use drillmaster_world::{Body, Setting};
 use rand::Rng;
 
 use crate::leaves::Role;
+use crate::numeric::{gaussian, to_digits};
 use crate::{Candidate, Study, Tree, simplify};
 
 /// Random forms of each action to try for a start.
@@ -73,6 +74,7 @@ pub(super) fn lone_actions(study: &Study<'_>, random: &mut impl Rng) -> Vec<Cand
         Setting::Braking,
         Setting::TurnRate,
         Setting::TurnRadius,
+        Setting::Step,
         Setting::Delay,
     ] {
         if study.is_open(setting) {
@@ -89,10 +91,9 @@ pub(super) fn lone_actions(study: &Study<'_>, random: &mut impl Rng) -> Vec<Cand
             (0..(DRAWS * slots.len()).max(1)).map(|_| leaves.draw(template, random)).collect();
         // Ranges are generous, and the truth is mostly in their lower part.
         for form in forms.iter_mut().step_by(2) {
-            form.values
-                .iter_mut()
-                .zip(slots)
-                .for_each(|(value, slot)| *value = slot.low + (*value - slot.low) / 3.0);
+            form.values.iter_mut().zip(slots).for_each(|(value, slot)| {
+                *value = to_digits(slot.low + (*value - slot.low) / 3.0, 4)
+            });
         }
         candidates.extend(forms.into_iter().map(|leaf| Candidate { tree: Tree::Leaf(leaf), body }));
     }
@@ -118,7 +119,7 @@ pub(super) fn split_action(tree: &Tree, study: &Study<'_>, random: &mut impl Rng
     let mut variant = nodes[number].clone();
     variant.change_leaves(&mut |leaf| {
         for (value, slot) in leaf.values.iter_mut().zip(leaves.template(leaf.template).slots()) {
-            *value = (*value * libm::exp(0.25 * crate::numeric::gaussian(random)))
+            *value = to_digits(*value * libm::exp(0.25 * gaussian(random)), 4)
                 .clamp(slot.low, slot.high);
         }
     });
