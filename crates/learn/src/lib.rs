@@ -24,6 +24,7 @@ mod study;
 mod template;
 mod thesis;
 mod tree;
+pub mod validate;
 
 pub use error::LearnError;
 pub use evolve::{

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use crate::number::is_quantity;
 use crate::picture::{Drawing, FULL_WIDTH, Picture};
 use crate::playback::{self, Playback};
+use crate::sentences::Sentence;
 use crate::text::escape;
 
 const STYLE: &str = include_str!("page.css");
@@ -101,6 +102,25 @@ impl Page {
     pub fn list(&mut self, items: impl IntoIterator<Item = impl AsRef<str>>) -> &mut Self {
         let items: String = items.into_iter().map(|item| element("li", item)).collect();
         self.push(&format!("<ul>{items}</ul>"))
+    }
+
+    /// Starts a part of a section.
+    pub fn subheading(&mut self, text: impl AsRef<str>) -> &mut Self {
+        self.push(&element("h3", text))
+    }
+
+    /// Adds an outline, as lists within lists.
+    pub fn sentences(&mut self, sentences: &[Sentence]) -> &mut Self {
+        let (mut html, mut open) = (String::new(), 0);
+        for Sentence { depth, text } in sentences {
+            html += &match *depth < open {
+                true => format!("{}</li>", "</li></ul>".repeat(open - depth - 1)),
+                false => "<ul>".to_owned(),
+            };
+            html += &format!("<li>{}", escape(text));
+            open = open.min(*depth) + 1;
+        }
+        self.push(&(html + &"</li></ul>".repeat(open)))
     }
 
     /// Adds source text or a command, keeping its lines and indentation.

@@ -21,6 +21,7 @@ mod network;
 mod node;
 mod placeholders;
 mod print;
+mod scope;
 mod traits;
 
 use std::ops::Range;
@@ -34,6 +35,7 @@ pub use kinds::{Composite, Control};
 pub use network::{Destination, Link, Transition};
 pub use node::{Mark, Node, NodeKind};
 pub use placeholders::Placeholder;
+pub use scope::{Referent, Scope};
 pub use traits::{Descriptor, Gauge, Mode, Qualifier};
 
 use crate::Type;

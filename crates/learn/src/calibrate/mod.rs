@@ -23,6 +23,7 @@ use self::evidence::Evidence;
 pub(crate) use self::evidence::brisk_speed;
 use self::habits::Habits;
 use self::labeling::Explanation;
+pub(crate) use self::noise::noise;
 use crate::numeric::{least, seeded};
 use crate::{Leaf, Leaves, Skeleton};
 
