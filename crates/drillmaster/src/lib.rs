@@ -10,7 +10,9 @@ mod recordings;
 mod replay;
 pub mod runtime;
 mod scenario;
+mod score;
 mod stage;
+mod validation;
 
 pub use behavior::{Behavior, vocabulary};
 pub use drillmaster_formats::ReadOptions;
@@ -23,4 +25,6 @@ pub use pairs::Selection;
 pub use recordings::{read_recording, write_recording};
 pub use replay::replay;
 pub use scenario::{Repeats, Run, RunResult, RunSummary, Running, Scenario, Spread};
+pub use score::{Scores, score};
 pub use stage::Stage;
+pub use validation::Validation;

@@ -11,6 +11,7 @@ mod odds;
 mod read_options;
 mod replay;
 mod run;
+mod score;
 mod show;
 mod subjects;
 
@@ -35,6 +36,8 @@ enum Command {
     Learn(Box<learn::Arguments>),
     /// Simulate one entity of a recording while the others are replayed
     Replay(replay::Arguments),
+    /// Compare behaviors with recorded subjects, side by side
+    Score(score::Arguments),
     /// Run a scenario in the built-in world
     Run(run::Arguments),
     /// Rank strategies, find the best emphasis on them, and write a reasoner
@@ -64,6 +67,7 @@ impl Command {
             Command::Demo(arguments) => demo::run(arguments),
             Command::Learn(arguments) => learn::run(*arguments),
             Command::Replay(arguments) => replay::run(arguments),
+            Command::Score(arguments) => score::run(arguments),
             Command::Run(arguments) => run::run(arguments),
             Command::Odds(arguments) => odds::run(arguments),
             Command::Check(arguments) => check::run(arguments),

@@ -40,6 +40,7 @@ pub use self::experiment::{Experiment, Method};
 pub use self::options::{MethodName, Options};
 pub use self::result::LearningResult;
 pub use self::summary::{FinalistSummary, LearningSummary, PairSummary};
+pub(crate) use self::tracks::replayed;
 use crate::Error;
 
 impl From<LearnError> for Error {

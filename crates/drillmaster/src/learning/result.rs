@@ -2,11 +2,13 @@
 
 use drillmaster_formats::{events_jsonl, track_csv};
 use drillmaster_learn::{Finalist, Learned};
-use drillmaster_report::{Page, Rendered, Tone, draw_tree};
+use drillmaster_report::Rendered;
 use drillmaster_world::{Recording, Simulator};
 
 use super::summary::front_file;
 use super::{Experiment, LearningSummary, tracks, writing};
+use crate::score::named;
+use crate::validation::{add_report, learning_report, validate};
 use crate::{Behavior, Error, Result, ResultFolder};
 
 /// What learning found.
@@ -35,10 +37,17 @@ impl LearningResult {
             .map(|finalist| written(&front_file(finalist), finalist))
             .collect::<Result<_>>()?;
         let drill = best.drill_for(&[], vocabulary)?;
-        let (tracks, pairs) = tracks::replayed(&drill, experiment, &learned.pairs, simulator)?;
-        let summary = LearningSummary::new(experiment, learned, pairs);
-        let behaviors = [std::slice::from_ref(&best), &experiment.compare].concat();
-        let report = report(&behaviors, &summary, simulator);
+        let (tracks, pairs) = tracks::replayed(
+            &drill,
+            &experiment.pairs,
+            &experiment.held_out,
+            &learned.pairs,
+            simulator,
+        )?;
+        let behaviors = named(&[std::slice::from_ref(&best), &experiment.compare].concat());
+        let validation = validate(&behaviors, &learned.pairs, Some(&learned.split), simulator)?;
+        let summary = LearningSummary::new(experiment, learned, pairs, validation);
+        let report = learning_report(learned, &summary.validation, &summary.method);
         Ok(Self { best, front, tracks, summary, report })
     }
 
@@ -71,30 +80,8 @@ impl LearningResult {
         folder.supersede("front", "nodes-");
         folder.add("tracks.csv", track_csv(&self.tracks));
         folder.add("events.jsonl", events_jsonl(&self.tracks.events));
-        folder.add("report.html", self.report.html.as_str());
-        for (name, svg) in &self.report.pictures {
-            folder.add(name, svg.as_str());
-        }
+        add_report(&self.report, folder);
         let summary = serde_json::to_string_pretty(&self.summary).expect("a summary is valid JSON");
         folder.add("summary.json", summary + "\n");
     }
-}
-
-/// The report on the best behavior, which comes first, and those that it is compared with.
-fn report(
-    behaviors: &[Behavior],
-    summary: &LearningSummary,
-    simulator: &dyn Simulator,
-) -> Rendered {
-    let mut page = Page::new("Learned behavior").subtitle(summary.to_string());
-    if summary.stopped {
-        page.notice(Tone::Warning, "The search was stopped early. This is its best so far.");
-    }
-    let draw = |(index, behavior): (usize, &Behavior)| {
-        let (name, file) = (behavior.source().file_name(), behavior.source().file());
-        let root = &file.trees().next()?.root;
-        Some((format!("tree-{}", index + 1), draw_tree(name, root, simulator.vocabulary(), file)))
-    };
-    page.pictures(behaviors.iter().enumerate().filter_map(draw));
-    page.finish()
 }

@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::Experiment;
+use crate::Validation;
 
 /// The contents of learning's `summary.json`. Errors are in the units of the objectives.
 #[derive(Clone, Debug, Serialize)]
@@ -17,6 +18,8 @@ use super::Experiment;
 pub struct LearningSummary {
     /// Of this format.
     pub version: u32,
+    /// The result and those compared with it, measured in meters beside simple baselines.
+    pub validation: Validation,
     /// The method's name.
     pub method: String,
     /// The seed of every random choice.
@@ -94,7 +97,12 @@ pub(super) fn front_file(finalist: &Finalist) -> String {
 }
 
 impl LearningSummary {
-    pub(super) fn new(experiment: &Experiment, learned: &Learned, pairs: Vec<PairSummary>) -> Self {
+    pub(super) fn new(
+        experiment: &Experiment,
+        learned: &Learned,
+        pairs: Vec<PairSummary>,
+        validation: Validation,
+    ) -> Self {
         let score = &learned.best.score;
         let setting = |setting: Setting| (setting.name().to_owned(), learned.body.get(setting));
         let trade_off = |finalist: &Finalist| FinalistSummary {
@@ -110,6 +118,7 @@ impl LearningSummary {
         }
         Self {
             version: 1,
+            validation,
             method: experiment.method.algorithm().name().to_owned(),
             seed: experiment.seed,
             stopped: learned.was_stopped,

@@ -1,20 +1,21 @@
-//! The `tracks.csv` of learning: every simulated subject and its target, in one recording.
+//! The `tracks.csv` of learning and scoring: every simulated subject and its target, in one recording.
 
 use std::collections::BTreeSet;
 
 use drillmaster_world::{Coordinates, Drill, Event, Pair, Recording, Simulator, Track};
 
-use super::{Experiment, PairSummary};
+use super::PairSummary;
 use crate::Result;
 use crate::replay::{is_action, simulate};
 
-/// Replays the pairs that learning `used`.
+/// Replays the pairs that were `used`, each as far as it was `given` or `held_out`.
 ///
 /// Entities keep their names where they can. With several recordings each name begins with its
 /// recording's, and a target that is also simulated as a subject ends in `(recorded)`.
-pub(super) fn replayed(
+pub(crate) fn replayed(
     drill: &Drill,
-    experiment: &Experiment,
+    given: &[Pair],
+    held_out: &[Pair],
     used: &[Pair],
     simulator: &dyn Simulator,
 ) -> Result<(Recording, Vec<PairSummary>)> {
@@ -33,9 +34,9 @@ pub(super) fn replayed(
                 (&other.source, other.subject, other.target)
                     == (&pair.source, pair.subject, pair.target)
             };
-            let held_out = experiment.held_out.iter().find(is_same);
+            let held_out = held_out.iter().find(is_same);
             // Learning stops at the subject's last row, but a replay goes on to the target's.
-            let given = held_out.or(experiment.pairs.iter().find(is_same)).unwrap_or(pair);
+            let given = held_out.or(given.iter().find(is_same)).unwrap_or(pair);
             let (track, actions) =
                 simulate(drill, given, simulator).or_else(|_| simulate(drill, pair, simulator))?;
             let roles = |entity: usize| run.iter().filter(|other| other.subject == entity).count();

@@ -8,6 +8,7 @@ mod public_files;
 mod recordings;
 mod run;
 mod sandbox;
+mod score;
 mod show;
 mod tables;
 mod usage;

@@ -50,7 +50,9 @@ pub(super) fn count(bench: &Bench<'_>, whole: &[Run]) -> Result<Vec<Branch>> {
         for (run, episode) in runs.iter().zip(bench.episodes.iter()) {
             let started = (run.activities.iter())
                 .filter(|it| it.change == Change::Start && episode.is_known[tick_of(it, episode)]);
-            started.filter_map(|it| it.node).for_each(|id| starts.entry(id).or_default()[column] += 1);
+            started
+                .filter_map(|it| it.node)
+                .for_each(|id| starts.entry(id).or_default()[column] += 1);
         }
     }
     let total = starts.values().map(|starts| starts[0]).sum::<usize>().max(1) as f64;

@@ -106,9 +106,7 @@ pub fn measure(
     let unseen = match split {
         None => Unseen::All,
         Some(split) if split.blocks() == 0 => Unseen::Nothing,
-        Some(split) if is_whole(split, finest) => {
-            Unseen::Pairs
-        }
+        Some(split) if is_whole(split, finest) => Unseen::Pairs,
         Some(_) => Unseen::Stretches,
     };
     let slowest = benches.iter().map(Bench::cadence).fold(0.0, f64::max);

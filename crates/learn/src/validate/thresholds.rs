@@ -104,7 +104,10 @@ impl Probe<'_> {
         let offsets = LADDER.iter().flat_map(|step| [-step * scale, step * scale]);
         let within = |value: f64| value.clamp(least / unit.factor(), most / unit.factor());
         let mut samples = Vec::new();
-        self.sample(offsets.map(|it| within(to_digits(value + it, 6))).chain([value]), &mut samples)?;
+        self.sample(
+            offsets.map(|it| within(to_digits(value + it, 6))).chain([value]),
+            &mut samples,
+        )?;
         if samples.len() < 2 {
             return Ok(None);
         }

@@ -27,8 +27,8 @@ pub fn tree_in_words(tree: &Tree, vocabulary: &Vocabulary, file: &File) -> Vec<S
     writer.0
 }
 
-/// How a body moves and how often it decides.
-pub fn body_in_words(body: &Body) -> String {
+/// How a body moves and how often it decides. A default speed is mentioned only if `uses_speed`.
+pub fn body_in_words(body: &Body, uses_speed: bool) -> String {
     let (usual, mut parts) = (Body::default(), Vec::new());
     for (setting, before, after) in [
         (Setting::Cadence, "decides every", " s"),
@@ -42,7 +42,8 @@ pub fn body_in_words(body: &Body) -> String {
         (Setting::Lag, "takes about", " s to settle on a new speed"),
         (Setting::Window, "judges speeds over the past", " s"),
     ] {
-        if setting == Setting::Cadence || body.get(setting) != usual.get(setting) {
+        let matters = setting == Setting::Cadence || setting == Setting::Speed && uses_speed;
+        if matters || body.get(setting) != usual.get(setting) {
             parts.push(format!("{before} {}{after}", body.get(setting)));
         }
     }
@@ -57,7 +58,10 @@ enum Step {
     Check(Clause),
     Do(String),
     /// Checks that come first are joined into the guard.
-    InOrder { guard: Option<Clause>, steps: Vec<Step> },
+    InOrder {
+        guard: Option<Clause>,
+        steps: Vec<Step>,
+    },
     FirstOf(Vec<Step>),
 }
 
@@ -81,14 +85,19 @@ impl Step {
             }
             _ => {
                 let source = node.to_string();
-                Self::Do(format!("do “{}”", source.split_whitespace().collect::<Vec<_>>().join(" ")))
+                Self::Do(format!(
+                    "do “{}”",
+                    source.split_whitespace().collect::<Vec<_>>().join(" ")
+                ))
             }
         }
     }
 
     fn in_order(children: impl Iterator<Item = Self>) -> Self {
         let flat = children.flat_map(|child| match child {
-            Self::InOrder { guard, steps } => guard.map(Self::Check).into_iter().chain(steps).collect(),
+            Self::InOrder { guard, steps } => {
+                guard.map(Self::Check).into_iter().chain(steps).collect()
+            }
             other => vec![other],
         });
         let mut steps = join_checks(flat, true);

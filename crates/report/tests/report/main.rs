@@ -5,4 +5,5 @@ mod maps;
 mod pages;
 mod playback;
 mod reading;
+mod sentences;
 mod trees;

@@ -128,7 +128,7 @@ impl Arguments {
 }
 
 /// Refuses a result folder whose `tracks.csv` is one of the recordings.
-fn spare_recordings(recordings: &[PathBuf], out: &Path) -> Result<()> {
+pub(super) fn spare_recordings(recordings: &[PathBuf], out: &Path) -> Result<()> {
     let Ok(tracks) = out.join("tracks.csv").canonicalize() else { return Ok(()) };
     let is_it = |path: &PathBuf| path.canonicalize().is_ok_and(|path| path == tracks);
     match recordings.iter().find(|path| is_it(path) || is_it(&path.join("tracks.csv"))) {
@@ -141,7 +141,12 @@ fn spare_recordings(recordings: &[PathBuf], out: &Path) -> Result<()> {
 }
 
 fn account(result: &LearningResult, compared: &[Behavior], out: &Path) -> String {
-    let mut text = format!("{}\n", result.best().source().text());
+    let validation = &result.summary().validation;
+    let mut text = match validation.beats_baselines() {
+        true => String::new(),
+        false => format!("{}\n\n", validation.verdict()),
+    };
+    text += &format!("{}\n", result.best().source().text());
     for source in compared.iter().map(Behavior::source) {
         let trees: Vec<String> = source.file().trees().map(ToString::to_string).collect();
         text += &format!("To compare, {}:\n\n{}\n\n", source.file_name(), trees.join("\n\n"));
@@ -151,7 +156,7 @@ fn account(result: &LearningResult, compared: &[Behavior], out: &Path) -> String
     }
     let (best, report) = (out.join("best.drill"), out.join("report.html"));
     text + &format!(
-        "{}\nBehavior: {}\nReport: {}",
+        "{}\n{validation}\nBehavior: {}\nReport: {}",
         result.summary(),
         best.display(),
         report.display()

@@ -1,0 +1,56 @@
+//! `drillmaster score`: how well behaviors stand in for recorded subjects.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use drillmaster::{Behavior, Error, Result, ResultFolder, score};
+
+use super::console;
+use super::learn::spare_recordings;
+use super::subjects::SubjectArguments;
+
+#[derive(Args)]
+#[command(override_usage = "drillmaster score [OPTIONS] --out <DIR> <BEHAVIOR>... <RECORDING>...")]
+pub(crate) struct Arguments {
+    /// The behaviors, which end in .drill, and the recordings
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// The folder for the results
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// How many threads to use; the result is the same [default: one per core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Print the summary as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    subjects: SubjectArguments,
+}
+
+pub(crate) fn run(arguments: Arguments) -> Result<()> {
+    let Arguments { files, out, threads, json, subjects } = arguments;
+    let is_behavior =
+        |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("drill"));
+    let (behaviors, recordings): (Vec<_>, Vec<_>) = files.into_iter().partition(is_behavior);
+    if behaviors.is_empty() {
+        return Err(Error::input("there is no behavior to score; name a file that ends in .drill"));
+    }
+    if recordings.is_empty() {
+        return Err(Error::input("there is no recording; name one after the behaviors"));
+    }
+    let mut folder = ResultFolder::new(&out)?;
+    spare_recordings(&recordings, &out)?;
+    let behaviors = behaviors.iter().map(Behavior::load).collect::<Result<Vec<_>>>()?;
+    let (pairs, stage) = (subjects.selection().read(&recordings)?, subjects.stage()?);
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, Into::into));
+    let threads = threads.build().map_err(Error::failure)?;
+    let scores = threads.install(|| score(&behaviors, &pairs, &stage))?;
+    scores.add_to(&mut folder);
+    folder.write()?;
+    let report = out.join("report.html");
+    match json {
+        true => console::print_json(&scores),
+        false => console::print(format!("{}\nReport: {}", scores.validation(), report.display())),
+    }
+}
