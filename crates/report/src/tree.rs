@@ -43,10 +43,12 @@ pub fn outline(root: &Node) -> String {
 
 fn diagram(root: &Node, vocabulary: &Vocabulary, file: &File) -> Diagram {
     let mut diagram = Diagram::default();
+    let owner = file.trees().find(|tree| std::ptr::eq(&tree.root, root)).map(|tree| &*tree.name);
     let mut waiting = vec![(root, None)];
     while let Some((node, parent)) = waiting.pop() {
         let marks: Vec<String> = node.marks.iter().map(ToString::to_string).collect();
-        let mut item = Item::new(node.heading(), role(node, vocabulary, file), marks.join(" "));
+        let mut item =
+            Item::new(node.heading(), role(node, owner, vocabulary, file), marks.join(" "));
         if let NodeKind::Network { transitions, .. } | NodeKind::State { transitions, .. } =
             &node.kind
         {
@@ -59,7 +61,8 @@ fn diagram(root: &Node, vocabulary: &Vocabulary, file: &File) -> Diagram {
     diagram
 }
 
-fn role(node: &Node, vocabulary: &Vocabulary, file: &File) -> Role {
+/// `owner` is the tree that the node is in, whose name can be an action's there.
+fn role(node: &Node, owner: Option<&str>, vocabulary: &Vocabulary, file: &File) -> Role {
     let symbol = match &node.kind {
         NodeKind::Composite { kind: Composite::Random, .. } => "~",
         NodeKind::Composite { kind, .. } if kind.is_sequence() => "→",
@@ -76,7 +79,7 @@ fn role(node: &Node, vocabulary: &Vocabulary, file: &File) -> Role {
         NodeKind::Set { .. } => return Role::Action,
         NodeKind::Leaf(expr) => {
             return match expr.as_call() {
-                Some((name, _)) if file.tree(name).is_some() => Role::Call,
+                Some((name, _)) if file.tree(name).is_some() && Some(name) != owner => Role::Call,
                 Some((name, _)) if vocabulary.find_action(name).is_some() => Role::Action,
                 Some(("placeholder", _)) => Role::Call,
                 _ => Role::Condition,

@@ -19,7 +19,7 @@ pub enum Referent<'a> {
     Parameter(&'a Parameter),
     /// What a caller passed or left to its default, and the scope of that.
     Argument(&'a Expr, Scope<'a>),
-    /// A subtree, and the scope of its body.
+    /// The first version of a subtree, and the scope of any version's body.
     Tree(&'a Tree, Scope<'a>),
     /// A feature, and the scope of its value.
     Feature(&'a Feature, Scope<'a>),

@@ -47,17 +47,16 @@ pub(super) fn write_behaviors(page: &mut Page, validation: &Validation) {
     }
 }
 
-/// The entry and the trees with actions that it calls, with notes on their use.
+/// All trees of the file, with notes on their use.
 fn draw(file: &File, behavior: &Assessment, validation: &Validation) -> Picture {
     let draw = |(index, tree): (usize, &Tree)| {
-        let own = behavior.branches.iter().filter(|branch| *branch.tree == *tree.name);
+        let own = behavior.branches.iter().filter(|branch| branch.tree_index == index);
         let note = |branch: &Branch| match (branch.is_unexercised, branch.decisions) {
             (true, _) => Some((branch.node, Note::new("never called for").dimmed())),
             (false, 0) => None,
             (false, _) => Some((branch.node, Note::new(percent(branch.share)))),
         };
-        let title =
-            if index == 0 { behavior.name.clone() } else { format!("subtree {}", tree.name) };
+        let title = if index == 0 { behavior.name.clone() } else { tree.heading() };
         let notes: Vec<_> = own.filter_map(note).collect();
         draw_tree_with(title, &tree.root, &validation.vocabulary, file, &notes)
     };

@@ -10,7 +10,7 @@ const PAIR: &str = "run/tracks.csv --pair F1:W1";
 fn recorded() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("truth.drill", TRUTH);
-    sandbox.write("long.toml", LONG.replace("F1-W1[c]", "F1"));
+    sandbox.write("long.toml", LONG.replace("F1-W1[c]\"", "F1\"\ntarget = \"W1\""));
     sandbox.run("run long.toml --out run");
     sandbox
 }
@@ -136,6 +136,26 @@ fn an_individuals_own_threshold_is_the_one_examined() {
         own["thresholds"].as_array().unwrap().iter().map(|it| &it["value"]).collect();
     assert_eq!(values, [20.0, 30.0]);
     assert_eq!(own["thresholds"][1]["individual"], "F1");
+}
+
+#[test]
+fn guards_transitions_and_versions_are_examined_too() {
+    let sandbox = recorded();
+    let trees = "descriptor mood { calm  afraid }
+    network states(target: entity) {
+      state usual { repeat { act }  when distance > 5 km goto lost }
+      state lost { wait }
+    }
+    tree act(target: entity) { selector { guard(distance > 30 m) { move_to_target }  wait } }
+    tree act(target: entity) for mood: afraid { move_away(2 m/s) }";
+    sandbox.write("states.drill", with_trees(trees));
+    let found = validation(&sandbox, &format!("states.drill {PAIR}"));
+    let list = |key: &str| found["behaviors"][0][key].as_array().unwrap().iter();
+    let conditions: Vec<_> = list("thresholds").map(|it| &it["condition"]).collect();
+    assert_eq!(conditions, ["distance > 5 km", "distance > 30 m"]);
+    let unexercised = list("branches").filter(|it| it["is_unexercised"] == true);
+    let texts: Vec<_> = unexercised.map(|it| &it["text"]).collect();
+    assert_eq!(texts, ["state lost { wait }", "move_away(2 m/s)"]);
 }
 
 #[test]

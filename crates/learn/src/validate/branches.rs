@@ -16,6 +16,9 @@ use crate::error::Result;
 pub struct Branch {
     /// The tree that it is in.
     pub tree: String,
+    /// That tree's place among the file's trees, which tells versions apart.
+    #[serde(skip)]
+    pub tree_index: usize,
     /// Its place among that tree's nodes, counted from 0 in the order written.
     pub node: usize,
     /// Its line in the file.
@@ -38,6 +41,10 @@ pub struct Branch {
 /// Actions started on the recorded tracks, and in whole runs.
 type Starts = [usize; 2];
 
+fn add(a: Starts, b: Starts) -> Starts {
+    [a[0] + b[0], a[1] + b[1]]
+}
+
 /// In the order of the text.
 pub(super) fn count(bench: &Bench<'_>, whole: &[Run]) -> Result<Vec<Branch>> {
     let file = bench.source.file();
@@ -59,16 +66,22 @@ pub(super) fn count(bench: &Bench<'_>, whole: &[Run]) -> Result<Vec<Branch>> {
     let mut census = Census { bench, starts, tallies: BTreeMap::new() };
     census.tree(entry, None, &Scope::of_entry(file, entry));
 
-    let mut branches = Vec::new();
+    let (trees, mut branches) = (file.trees().collect::<Vec<_>>(), Vec::new());
     for (&(tree, index), tally) in &census.tallies {
         let has_run = |parent: usize| census.tallies[&(tree, parent)].starts[0] > 0;
-        let is_unexercised =
-            tally.starts[0] == 0 && tally.parent.map_or(tree == &*entry.name, has_run);
+        let name = &trees[tree].name;
+        let is_called = || {
+            let mut roots = census.tallies.iter().filter(|(key, _)| key.1 == 0);
+            *name == entry.name
+                || roots.any(|(key, it)| trees[key.0].name == *name && it.starts[0] > 0)
+        };
+        let is_unexercised = tally.starts[0] == 0 && tally.parent.map_or_else(is_called, has_run);
         if is_unexercised || tally.is_leaf {
             let text = bench.source.text().get(tally.span.range()).unwrap_or_default();
             let code = text.lines().flat_map(|line| line.split('#').next()?.split("//").next());
             branches.push(Branch {
-                tree: tree.to_owned(),
+                tree: name.to_string(),
+                tree_index: tree,
                 node: index,
                 line: bench.source.position(tally.span).map_or(0, |(line, _)| line),
                 text: code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" "),
@@ -88,7 +101,7 @@ struct Census<'a> {
     bench: &'a Bench<'a>,
     starts: BTreeMap<NodeId, Starts>,
     /// For each node with an action in it, by its tree and place, summed over the tree's calls.
-    tallies: BTreeMap<(&'a str, usize), Tally>,
+    tallies: BTreeMap<(usize, usize), Tally>,
 }
 
 #[derive(Default)]
@@ -101,18 +114,21 @@ struct Tally {
 }
 
 /// The nodes of one call of a tree that are still to be visited.
-struct Walk<'a> {
-    tree: &'a str,
+struct Walk {
+    tree: usize,
     ids: std::iter::Enumerate<std::vec::IntoIter<NodeId>>,
     call: Option<NodeId>,
 }
 
-impl<'a> Census<'a> {
-    fn tree(&mut self, tree: &Tree, call: Option<NodeId>, scope: &Scope<'_>) -> Option<Starts> {
-        // The same tree, borrowed for as long as the file is.
-        let name = &*self.bench.source.file().tree(&tree.name)?.name;
-        let mut walk = Walk { tree: name, ids: tree.node_ids().into_iter().enumerate(), call };
-        self.node(&tree.root, None, &mut walk, scope)
+impl Census<'_> {
+    /// Visits every version of `called`.
+    fn tree(&mut self, called: &Tree, call: Option<NodeId>, scope: &Scope<'_>) -> Option<Starts> {
+        let trees = self.bench.source.file().trees().enumerate();
+        let visit = |(index, tree): (usize, &Tree)| {
+            let mut walk = Walk { tree: index, ids: tree.node_ids().into_iter().enumerate(), call };
+            self.node(&tree.root, None, &mut walk, scope)
+        };
+        trees.filter(|(_, tree)| tree.name == called.name).filter_map(visit).reduce(add)
     }
 
     /// None if there is no action in or below `node`.
@@ -120,12 +136,11 @@ impl<'a> Census<'a> {
         &mut self,
         node: &Node,
         parent: Option<usize>,
-        walk: &mut Walk<'a>,
+        walk: &mut Walk,
         scope: &Scope<'_>,
     ) -> Option<Starts> {
         let (index, id) = walk.ids.next()?;
         let id = walk.call.map_or(id, |call| id.within(call));
-        let add = |a: Starts, b: Starts| [a[0] + b[0], a[1] + b[1]];
         let mut action = None;
         let starts = if let NodeKind::Leaf(expr) = &node.kind {
             match scope.resolve(expr) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use drillmaster_behavior::ast::{
-    Argument, Expr, ExprKind, File, NodeKind, Parameter, Referent, Scope, Tree,
+    Argument, Expr, ExprKind, File, Link, Node, NodeKind, Parameter, Referent, Scope, Tree,
 };
 use drillmaster_behavior::{Span, Unit, Vocabulary};
 
@@ -56,17 +56,37 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    fn tree(&mut self, tree: &Tree, scope: &Scope<'_>) {
-        tree.root.visit_nodes(&mut |node| {
-            let NodeKind::Leaf(expr) = &node.kind else { return };
-            match (scope.resolve(expr), expr.as_call()) {
+    /// Visits every version of `called`.
+    fn tree(&mut self, called: &Tree, scope: &Scope<'_>) {
+        for tree in self.file.trees().filter(|tree| tree.name == called.name) {
+            tree.root.visit_nodes(&mut |node| self.node(node, scope));
+        }
+    }
+
+    fn node(&mut self, node: &Node, scope: &Scope<'_>) {
+        match &node.kind {
+            NodeKind::Leaf(expr) => match (scope.resolve(expr), expr.as_call()) {
                 (Some(Referent::Tree(tree, inner)), _) => self.tree(tree, &inner),
                 (None, Some((name, arguments))) if self.vocabulary.find_action(name).is_some() => {
                     arguments.iter().for_each(|argument| self.choices_in(&argument.value, scope));
                 }
                 _ => self.condition(expr, scope),
+            },
+            NodeKind::Control { kind, arguments, .. } => {
+                let names = kind.parameters().iter().enumerate();
+                let conditions = names.filter(|(_, name)| ["condition", "when"].contains(name));
+                (conditions.filter_map(|(index, name)| Argument::find(arguments, index, name)))
+                    .for_each(|condition| self.condition(condition, scope));
             }
-        });
+            NodeKind::Network { transitions, .. } | NodeKind::State { transitions, .. } => {
+                for link in transitions.iter().flat_map(|transition| &transition.links) {
+                    if let Link::When(condition) = link {
+                        self.condition(condition, scope);
+                    }
+                }
+            }
+            _ => {}
+        }
     }
 
     /// The conditions of any `if` in an action's argument.

@@ -1,6 +1,7 @@
 //! Behaviors and bodies in plain sentences.
 
 mod clause;
+mod kinds;
 mod wording;
 
 use clause::Clause;
@@ -21,7 +22,7 @@ pub struct Sentence {
 /// What a tree of a checked file does at each decision, with its subtrees and features written out.
 /// A node that has no wording is quoted as source text.
 pub fn tree_in_words(tree: &Tree, vocabulary: &Vocabulary, file: &File) -> Vec<Sentence> {
-    let step = Step::of(&tree.root, &Wording { file, vocabulary }, &Scope::of_entry(file, tree));
+    let step = Step::of_tree(tree, &Wording { file, vocabulary }, &Scope::of_entry(file, tree));
     let mut writer = Writer(Vec::new());
     writer.step(&step, 0, false);
     writer.0
@@ -63,9 +64,30 @@ enum Step {
         steps: Vec<Step>,
     },
     FirstOf(Vec<Step>),
+    /// A line that introduces others.
+    Block(String, Vec<Step>),
 }
 
 impl Step {
+    fn of_tree(called: &Tree, wording: &Wording<'_>, scope: &Scope<'_>) -> Self {
+        let versions: Vec<_> = wording.file.trees().filter(|it| it.name == called.name).collect();
+        if versions.iter().all(|tree| tree.version.is_empty()) {
+            return Self::of(&called.root, wording, scope);
+        }
+        let version = |tree: &Tree| {
+            let qualifiers: Vec<_> = (tree.version.iter())
+                .map(|it| format!("{} is {}", spaced(&it.descriptor), spaced(&it.value)))
+                .collect();
+            let heading = match qualifiers.is_empty() {
+                true => "by default".to_owned(),
+                false => format!("where {}", qualifiers.join(" and ")),
+            };
+            Self::Block(heading, vec![Self::of(&tree.root, wording, scope)])
+        };
+        let heading = format!("use the version of “{}” that fits best", spaced(&called.name));
+        Self::Block(heading, versions.into_iter().map(version).collect())
+    }
+
     fn of(node: &Node, wording: &Wording<'_>, scope: &Scope<'_>) -> Self {
         let children = || node.children().iter().map(|child| Self::of(child, wording, scope));
         match &node.kind {
@@ -76,20 +98,14 @@ impl Step {
                 Self::first_of(children())
             }
             NodeKind::Leaf(expr) => match (scope.resolve(expr), wording.action(expr, scope)) {
-                (Some(Referent::Tree(tree, inner)), _) => Self::of(&tree.root, wording, &inner),
+                (Some(Referent::Tree(tree, inner)), _) => Self::of_tree(tree, wording, &inner),
                 (_, Some(action)) => Self::Do(action),
                 _ => Self::Check(wording.clause(expr, scope)),
             },
             NodeKind::Set { variable, value } => {
                 Self::Do(format!("set “{}” to {}", spaced(variable), wording.value(value, scope)))
             }
-            _ => {
-                let source = node.to_string();
-                Self::Do(format!(
-                    "do “{}”",
-                    source.split_whitespace().collect::<Vec<_>>().join(" ")
-                ))
-            }
+            _ => kinds::step(node, children().collect(), wording, scope),
         }
     }
 
@@ -180,6 +196,10 @@ impl Writer {
         };
         let in_one_line: Option<Vec<String>> = steps.iter().map(short).collect();
         match (in_one_line, steps) {
+            (_, [Step::Block(heading, inner)]) => {
+                self.line(depth, &format!("{lead}{heading}:"));
+                inner.iter().for_each(|step| self.step(step, depth + 1, false));
+            }
             (_, []) => self.line(depth, &format!("{lead}give no new order.")),
             (Some(parts), _) => self.line(depth, &format!("{lead}{}.", parts.join("; then "))),
             (None, _) => {
@@ -200,6 +220,9 @@ impl Writer {
             let opening = if index == 0 { "first" } else { "then" };
             match short(step) {
                 Some(text) => self.line(depth, &format!("{opening} {text}.")),
+                None if matches!(step, Step::Block(..)) => {
+                    self.rule(&format!("{opening}, "), step, depth, has_fallback);
+                }
                 None => {
                     self.line(depth, &format!("{opening}:"));
                     self.step(step, depth + 1, has_fallback);
@@ -214,6 +237,6 @@ fn short(step: &Step) -> Option<String> {
     match step {
         Step::Do(action) => Some(action.clone()),
         Step::Check(clause) => Some(format!("go on only if {}", clause.text())),
-        Step::InOrder { .. } | Step::FirstOf(_) => None,
+        Step::InOrder { .. } | Step::FirstOf(_) | Step::Block(..) => None,
     }
 }

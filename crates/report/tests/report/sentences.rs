@@ -69,6 +69,27 @@ fn subtrees_are_written_in_place_with_their_arguments() {
 }
 
 #[test]
+fn states_guards_and_kinds_without_wording_are_introduced() {
+    assert_reads(
+        "network t(target: entity) {
+          state chase { guard(distance > 9 m) { move_to_target }  when is_within(10 m) goto rest }
+          state rest { retry(2) { wait }  goto chase }
+        }",
+        &[
+            "Be in one of these states, the first to begin with:",
+            "  In “chase”:",
+            "    If the distance to the target is more than 9 m, for as long as that holds:",
+            "      Move to the target.",
+            "    When the target is within 10 m, change to “rest”.",
+            "  In “rest”:",
+            "    As “retry(2)”:",
+            "      Stand still.",
+            "    When that is done, change to “chase”.",
+        ],
+    );
+}
+
+#[test]
 fn a_body_mentions_only_the_limits_that_it_has() {
     assert_eq!(
         body_in_words(&Body::default(), true),
