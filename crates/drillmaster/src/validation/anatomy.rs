@@ -124,13 +124,14 @@ fn row(threshold: &Threshold) -> [String; 5] {
     };
     let remark = match threshold.is_plausible {
         true => remark.to_owned(),
-        false => format!("Fits clearly better in this range than as written. {remark}"),
+        false => format!("The written value fits worse. {remark}"),
     };
     let condition = match (&threshold.parameter, &threshold.individual) {
         (Some(parameter), Some(name)) => format!("{parameter} of {name} in {condition}"),
         (Some(parameter), None) => format!("{parameter} in {condition}"),
         _ => condition.clone(),
     };
+    let range = range.replace(' ', "\u{a0}");
     [condition, threshold.line.to_string(), with_unit(value.to_string()), range, remark]
 }
 

@@ -1,5 +1,6 @@
 //! The report of `learn`: the validation of the result, and how the search went.
 
+use drillmaster_behavior::ast::{ExprKind, Node};
 use drillmaster_learn::validate::Unseen;
 use drillmaster_learn::{Epoch, Finalist, Learned};
 use drillmaster_report::{Chart, Page, Picture, Rendered, Tone, number};
@@ -68,7 +69,7 @@ fn write_search(page: &mut Page, learned: &Learned) {
         counted(learned.simulated_ticks as usize, "tick"),
         match fitness {
             [only] => format!("the objective “{only}”"),
-            _ => format!("{} objectives", fitness.len()),
+            _ => format!("{} objectives, averaged", fitness.len()),
         },
     ));
     let mut facts =
@@ -113,7 +114,8 @@ fn shown(score: f64) -> f64 {
 fn list(page: &mut Page, finalists: &[Finalist], learned: &Learned) {
     let finalists = &finalists[..finalists.len().min(MOST_LISTED)];
     let row = |finalist: &Finalist| {
-        let trees: Vec<_> = finalist.file.trees().map(|tree| tree.root.to_string()).collect();
+        let trees: Vec<_> =
+            finalist.file.trees().map(|tree| rounded(&tree.root).to_string()).collect();
         let text = trees.join(" / ").split_whitespace().collect::<Vec<_>>().join(" ");
         cells(finalist).into_iter().chain([text])
     };
@@ -124,6 +126,17 @@ fn list(page: &mut Page, finalists: &[Finalist], learned: &Learned) {
         finalists.iter().map(row),
         chosen,
     );
+}
+
+/// With four significant digits, to fit a table.
+fn rounded(node: &Node) -> Node {
+    let mut node = node.clone();
+    node.visit_mut(&mut |expr| {
+        if let ExprKind::Number { value, .. } = &mut expr.kind {
+            *value = format!("{value:.3e}").parse().unwrap_or(*value);
+        }
+    });
+    node
 }
 
 fn trade_off(learned: &Learned) -> Picture {
