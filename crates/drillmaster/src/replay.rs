@@ -67,14 +67,35 @@ pub(crate) fn simulate(
         times,
         ..Track::default()
     };
-    let event = |activity: &Activity| Event {
+    let event = |(activity, times): (Activity, usize)| Event {
         time: clock.as_recorded(activity.time),
         entity: recorded.name.clone(),
         event: activity.change.name().to_owned(),
         name: simulator.vocabulary().action_word(activity.action).name.to_string(),
-        ..Event::default()
+        details: (times > 1).then(|| ("times".to_owned(), times.into())).into_iter().collect(),
     };
-    Ok((track, outcome.activities.iter().flatten().map(event).collect()))
+    let activities = joined(&outcome.activities.unwrap_or_default(), episode.tick);
+    Ok((track, activities.into_iter().map(event).collect()))
+}
+
+/// Joins the runs of an action that starts again at once. Each end comes with how often it ran.
+fn joined(activities: &[Activity], tick: f64) -> Vec<(Activity, usize)> {
+    let (mut kept, mut runs) = (Vec::<(Activity, usize)>::new(), 1);
+    for &next in activities {
+        let is_resumed = |(last, _): &mut (Activity, usize)| {
+            (last.change, last.action, last.node) == (Change::End, next.action, next.node)
+                && next.time <= last.time + tick + SAME_TIME
+        };
+        if next.change != Change::Start {
+            kept.push((next, runs));
+        } else if kept.pop_if(is_resumed).is_some() {
+            runs += 1;
+        } else {
+            runs = 1;
+            kept.push((next, 1));
+        }
+    }
+    kept
 }
 
 /// The target's sample times, and the ticks that fall between them.

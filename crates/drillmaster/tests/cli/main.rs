@@ -3,6 +3,7 @@
 mod check;
 mod demo;
 mod fmt;
+mod learn;
 mod odds;
 mod public_files;
 mod recordings;

@@ -78,6 +78,10 @@ fn feature(
         let help = "use letters, digits and `_`, and no word of the language";
         return Err(document.error(span_of(name), "a feature cannot have this name", help));
     }
+    if vocabulary.word(key).is_some() {
+        let message = format!("`{key}` is a built-in word");
+        return Err(document.error(span_of(name), message, "give the feature another name"));
+    }
     let inside = |error| document.inside(span_of(value), text, error);
     let expr = parse_expr(text).map_err(|mut errors| inside(errors.swap_remove(0)))?;
     let target = vec![Parameter::new(TARGET, Type::entity())];
