@@ -33,14 +33,14 @@ impl Motion {
         Self::between(path[last - steps], path[last], steps as f64 * step)
     }
 
-    /// Degrees clockwise from straight at `subject` to this entity's direction of travel, from 0
-    /// to 360. Unknown (NaN) at rest.
+    /// Degrees clockwise from this entity's direction of travel to straight at `subject`, from 0
+    /// to 360, as in the thesis's data. Unknown (NaN) at rest.
     pub fn approach_angle(&self, subject: Vec2) -> f64 {
         if self.is_at_rest() {
             return f64::NAN;
         }
         let toward = subject - self.position;
-        Vec2::new(self.velocity.cross(toward), self.velocity.dot(toward)).heading()
+        Vec2::new(toward.cross(self.velocity), self.velocity.dot(toward)).heading()
     }
 
     /// Whether this entity travels toward `subject`, to within the angle with this cosine.
@@ -81,8 +81,8 @@ mod tests {
     }
 
     #[test]
-    fn the_approach_angle_is_zero_straight_at_the_subject_and_grows_clockwise() {
-        for (heading, angle) in [(180.0, 0.0), (190.0, 10.0), (0.0, 180.0), (170.0, 350.0)] {
+    fn the_approach_angle_is_zero_straight_at_the_subject_and_grows_counterclockwise() {
+        for (heading, angle) in [(180.0, 0.0), (170.0, 10.0), (0.0, 180.0), (190.0, 350.0)] {
             let measured = traveling(heading).approach_angle(Vec2::ZERO);
             assert!(
                 ((measured - angle + 180.0) % 360.0 - 180.0).abs() < 1e-9,

@@ -77,7 +77,7 @@ fn observations() -> [(ObservationId, Word, Type); 8] {
             Word::new("approach_angle")
                 .parameter(target())
                 .range(0.0, 360.0)
-                .doc("The target's direction of travel, clockwise from straight at this entity. Unknown while it is at rest.")
+                .doc("The target's direction of travel, counterclockwise from straight at this entity. Unknown while it is at rest.")
                 .phrase("the target's approach angle"),
             Type::Number(Dimension::ANGLE),
         ),
