@@ -72,7 +72,10 @@ pub(crate) fn simulate(
         entity: recorded.name.clone(),
         event: activity.change.name().to_owned(),
         name: simulator.vocabulary().action_word(activity.action).name.to_string(),
-        details: (times > 1).then(|| ("times".to_owned(), times.into())).into_iter().collect(),
+        details: (activity.change != Change::Start)
+            .then(|| ("times".to_owned(), times.into()))
+            .into_iter()
+            .collect(),
     };
     let activities = joined(&outcome.activities.unwrap_or_default(), episode.tick);
     Ok((track, activities.into_iter().map(event).collect()))
