@@ -14,7 +14,10 @@ use crate::{Behavior, Error, Result, Stage};
 pub fn replay(behavior: &Behavior, pair: &Pair, stage: &Stage) -> Result<Recording> {
     let simulator = stage.simulator()?;
     let drill = behavior.drill_for(std::slice::from_ref(pair), simulator.vocabulary())?;
-    let (track, actions) = simulate(&drill, pair, &*simulator)?;
+    let (mut track, actions) = simulate(&drill, pair, &*simulator)?;
+    for (height, &position) in track.heights.iter_mut().zip(&track.positions) {
+        *height = stage.ground_height(position).unwrap_or(*height);
+    }
     let mut recording = (*pair.recording).clone();
     recording.events.retain(|event| event.entity != track.name || !is_action(event));
     recording.events.extend(actions);

@@ -26,6 +26,7 @@ mod chance;
 mod open_ground;
 mod scenario;
 mod simulation;
+mod staging;
 pub mod terrain;
 mod words;
 
@@ -33,4 +34,5 @@ pub use chance::fingerprint;
 pub use open_ground::OpenGround;
 pub use scenario::{Files, Scenario, ScenarioError};
 pub use simulation::{Conclusion, RestoreError, SideLosses, Simulation};
+pub use staging::Staging;
 pub use words::{scenario_vocabulary, vocabulary};

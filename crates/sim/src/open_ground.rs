@@ -1,41 +1,46 @@
 //! Episodes without a scenario: one simulated subject and a replayed target, on open ground,
 //! with ground truth and no collisions. This is the inner loop of learning.
 
-use drillmaster_behavior::{ActionId, Vocabulary};
+use drillmaster_behavior::{ActionId, Behavior, Call, Host, ObservationId, Status, Vocabulary};
 use drillmaster_world::{
-    Body, Cast, Command, Dynamics, EntityId, EntityState, Episode, Helm, Motion, Orders, Outcome,
-    Simulator, Trail, Trial, Vec2, Visitor, World, WorldError,
+    Body, Command, Dynamics, EntityHost, EntityId, EntityState, Episode, Helm, Motion, Orders,
+    Outcome, Simulator, Trail, Trial, Vec2, Visitor, World, WorldError,
 };
 
-const CAST: Cast = Cast { subject: EntityId(0), target: EntityId(1) };
+use crate::staging::CAST;
+use crate::words::WORDS;
+use crate::{Scenario, Simulation, Staging};
 
-/// Stages episodes on open ground.
-#[derive(Clone, Debug)]
+/// Stages episodes on open ground. The standard words need only the subject and its target, which
+/// is many times faster; any other word brings in the whole recording with its events.
+#[derive(Debug)]
 pub struct OpenGround {
-    vocabulary: Vocabulary,
+    whole: Staging,
 }
 
 impl Default for OpenGround {
     fn default() -> Self {
-        Self { vocabulary: drillmaster_world::vocabulary() }
+        Self { whole: Staging::new(Scenario::bare().into()) }
     }
 }
 
 impl Simulator for OpenGround {
     fn vocabulary(&self) -> &Vocabulary {
-        &self.vocabulary
+        self.whole.vocabulary()
     }
 
     fn can_restart(&self) -> bool {
         true
     }
 
-    /// The standard actions fail only for want of a target, which is always known here.
-    fn never_fails(&self, _action: ActionId) -> bool {
-        true
+    fn never_fails(&self, action: ActionId) -> bool {
+        self.whole.never_fails(action)
     }
 
     fn simulate(&self, trial: &Trial<'_>, outcome: &mut Outcome) -> Result<(), WorldError> {
+        if !is_standard(trial.drill.behavior()) {
+            return self.whole.simulate(trial, outcome);
+        }
         let body = trial.drill.body_of(&trial.episode.pair.subject().name);
         CAST.conduct(&mut Pursuit::new(trial.episode, &body), trial, outcome)
     }
@@ -46,7 +51,69 @@ impl Simulator for OpenGround {
         body: &Body,
         visit: &mut Visitor<'_>,
     ) -> Result<(), WorldError> {
-        CAST.survey(&mut Pursuit::new(episode, body), episode, body, visit)
+        let mut whole = None;
+        CAST.survey(&mut Pursuit::new(episode, body), episode, body, &mut |step, host, target| {
+            let staging = &self.whole;
+            visit(
+                step,
+                &mut Onlooker { host, staging, episode, body, step, whole: &mut whole },
+                target,
+            );
+        })
+    }
+}
+
+fn is_standard(behavior: &Behavior) -> bool {
+    behavior.observations().into_iter().all(|id| WORDS.observation(id).is_none())
+        && behavior.actions().into_iter().all(|id| WORDS.action(id).is_none())
+}
+
+/// A surveyed subject's host, which builds the whole world only once a word needs it.
+struct Onlooker<'a> {
+    host: &'a mut dyn Host,
+    staging: &'a Staging,
+    episode: &'a Episode,
+    body: &'a Body,
+    step: usize,
+    /// The whole world, and the step that it has been led to.
+    whole: &'a mut Option<(Simulation, usize)>,
+}
+
+impl Host for Onlooker<'_> {
+    fn now(&self) -> f64 {
+        self.host.now()
+    }
+
+    fn observe(&mut self, id: ObservationId, arguments: &[f64]) -> f64 {
+        if self.whole.is_none() && WORDS.observation(id).is_none() {
+            return self.host.observe(id, arguments);
+        }
+        let (episode, body) = (self.episode, self.body);
+        let put_back = |world: &mut Simulation, step: usize| {
+            world
+                .restart(CAST.subject, &episode.subject[..=step])
+                .expect("the built-in world restarts");
+        };
+        let (world, reached) = self.whole.get_or_insert_with(|| {
+            let mut world = self.staging.world(episode, body);
+            put_back(&mut world, 0);
+            (world, 0)
+        });
+        while *reached < self.step {
+            world.advance();
+            *reached += 1;
+            put_back(world, *reached);
+        }
+        EntityHost { world, entity: CAST.subject, body, trail_place: &mut None, log: None }
+            .observe(id, arguments)
+    }
+
+    fn act(&mut self, id: ActionId, arguments: &[f64], call: Call<'_>) -> Status {
+        self.host.act(id, arguments, call)
+    }
+
+    fn halt(&mut self, id: ActionId) {
+        self.host.halt(id);
     }
 }
 

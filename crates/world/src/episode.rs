@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::{AT_REST, Body, Dynamics, EntityState, Motion, Recording, Track, Trail, Vec2};
+use crate::{
+    AT_REST, Body, DistanceSeries, Dynamics, EntityState, Motion, Recording, Track, Trail, Vec2,
+};
 
 /// The most ticks in one episode: 11 days at 10 Hz.
 pub const MOST_TICKS: usize = 10_000_000;
@@ -28,6 +30,8 @@ pub struct Pair {
     pub from: f64,
     /// Nothing after this time on the recording's clock is used.
     pub to: f64,
+    /// If only these were recorded, the subject's track holds nothing but its start and their times.
+    pub distances: Option<Arc<DistanceSeries>>,
 }
 
 /// Why a pair gives no episode.
@@ -39,7 +43,15 @@ impl Pair {
     /// The whole of two tracks.
     pub fn new(source: &str, recording: Arc<Recording>, subject: usize, target: usize) -> Self {
         let source = source.to_owned();
-        Self { source, recording, subject, target, from: f64::NEG_INFINITY, to: f64::INFINITY }
+        Self {
+            source,
+            recording,
+            subject,
+            target,
+            from: f64::NEG_INFINITY,
+            to: f64::INFINITY,
+            distances: None,
+        }
     }
 
     /// The subject's track.
@@ -182,7 +194,12 @@ impl Episode {
             target: target_path,
             distances: Vec::new(),
         };
-        episode.measure_distances();
+        match &pair.distances {
+            Some(series) => episode.set_distances(
+                (0..episode.ticks()).map(|step| series.at(episode.time(step))).collect(),
+            ),
+            None => episode.measure_distances(),
+        }
         Ok(episode)
     }
 
@@ -230,6 +247,11 @@ impl Episode {
     #[inline]
     pub fn target(&self) -> &[Vec2] {
         &self.target.positions[self.target.lead_in..]
+    }
+
+    /// The target's positions, after those that are kept from before the start.
+    pub fn target_with_lead_in(&self) -> &[Vec2] {
+        &self.target.positions
     }
 
     /// Meters between the subject and the target, as recorded.

@@ -23,7 +23,8 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let behavior = Behavior::load(&arguments.behavior)?;
-    let pairs = arguments.subjects.selection().read(&arguments.recordings)?;
+    let selection = arguments.subjects.selection()?;
+    let pairs = selection.read(&arguments.recordings)?;
     if let [first, second, ..] = &pairs[..] {
         return Err(Error::input(format!(
             "a replay has one subject, and there are {} ({}, {}); choose one with --pair",
@@ -39,7 +40,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
             arguments.out.display()
         )));
     }
-    write_recording(&arguments.out, &replay(&behavior, &pairs[0], &arguments.subjects.stage()?)?)?;
+    write_recording(&arguments.out, &replay(&behavior, &pairs[0], &selection.stage)?)?;
     tracing::info!("replayed {} into {}", pairs[0].name(), arguments.out.display());
     Ok(())
 }

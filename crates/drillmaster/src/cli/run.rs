@@ -16,6 +16,9 @@ pub(crate) struct Arguments {
     /// The folder for the results
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// A GeoJSON map to run on, in place of those that the scenario names
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
     /// The seed of all chance
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -56,7 +59,8 @@ fn seconds(text: &str) -> Result<f64, String> {
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    let scenario = Scenario::load_assuming(&arguments.scenario, &arguments.assume)?;
+    let scenario =
+        Scenario::load_with(&arguments.scenario, arguments.map.as_deref(), &arguments.assume)?;
     let mut folder = ResultFolder::new(&arguments.out)?;
     let mut running = match &arguments.restore {
         Some(path) => scenario.restore(path)?,

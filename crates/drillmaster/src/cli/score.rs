@@ -42,7 +42,8 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let mut folder = ResultFolder::new(&out)?;
     spare_recordings(&recordings, &out)?;
     let behaviors = behaviors.iter().map(Behavior::load).collect::<Result<Vec<_>>>()?;
-    let (pairs, stage) = (subjects.selection().read(&recordings)?, subjects.stage()?);
+    let selection = subjects.selection()?;
+    let (pairs, stage) = (selection.read(&recordings)?, selection.stage);
     let threads = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, Into::into));
     let threads = threads.build().map_err(Error::failure)?;
     let scores = threads.install(|| score(&behaviors, &pairs, &stage))?;

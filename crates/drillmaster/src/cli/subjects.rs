@@ -1,7 +1,9 @@
 //! The options with which `learn`, `replay` and `score` choose subjects, and a world for them.
 
+use std::path::PathBuf;
+
 use clap::Args;
-use drillmaster::{Result, Selection, Stage};
+use drillmaster::{Result, Scenario, Selection, Stage};
 
 use super::read_options::ReadArguments;
 
@@ -18,21 +20,24 @@ pub(crate) struct SubjectArguments {
     /// Use nothing after this time on the recording's clock
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     to: Option<f64>,
+    /// The scenario that gives terrain, perception and entity types [default: open ground, with
+    /// ground truth and no collisions]
+    #[arg(long, value_name = "FILE")]
+    scenario: Option<PathBuf>,
     #[command(flatten)]
     reading: ReadArguments,
 }
 
 impl SubjectArguments {
-    /// `selection().read(recordings)` gives the pairs.
-    pub(crate) fn selection(&self) -> Selection {
+    /// Its `read` gives the pairs, and its `stage` is where to simulate them.
+    pub(crate) fn selection(&self) -> Result<Selection> {
         let mut selection = Selection::of(&self.pairs);
         (selection.from, selection.to) = (self.from, self.to);
         selection.reading = self.reading.options();
-        selection
-    }
-
-    pub(crate) fn stage(&self) -> Result<Stage> {
-        Ok(Stage::default())
+        if let Some(path) = &self.scenario {
+            selection.stage = Stage::of(Scenario::load(path)?);
+        }
+        Ok(selection)
     }
 }
 

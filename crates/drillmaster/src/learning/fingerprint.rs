@@ -43,7 +43,7 @@ pub(super) fn fingerprint(experiment: &Experiment) -> Result<Fingerprint> {
     let features: Vec<_> = features.iter().map(|it| (&it.name, it.value.to_string())).collect();
     let algorithm = method.algorithm();
     let inputs: [(&str, &dyn Debug); 14] = [
-        ("recordings", &recordings),
+        ("recordings", &(recordings, all().flat_map(|pair| &pair.distances).collect::<Vec<_>>())),
         ("pairs", &roles(pairs)),
         ("held-out pairs", &roles(held_out)),
         ("times (from, to)", &times),

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::types::keep_one_type;
 use super::{Experiment, Method};
-use crate::{Behavior, Error, Result, Selection, Stage};
+use crate::{Behavior, Error, Result, Selection};
 
 /// One of the built-in methods.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -43,8 +43,6 @@ pub struct Options {
     pub individuals: Option<bool>,
     /// The files of [`Experiment::compare`].
     pub compare: Vec<PathBuf>,
-    /// Where candidates are tried.
-    pub stage: Stage,
     /// The type of the subjects to learn: one of the file's, or else their tracks'.
     pub entity_type: Option<String>,
 }
@@ -90,7 +88,7 @@ impl Options {
 
     /// Lays all but the recordings and the method over an experiment.
     pub(super) fn apply(&self, experiment: &mut Experiment) -> Result<()> {
-        experiment.stage = self.stage.clone();
+        experiment.stage = self.selection.stage.clone();
         experiment.seed = self.seed.unwrap_or(experiment.seed);
         experiment.individuals = self.individuals.unwrap_or(experiment.individuals);
         if let Some(path) = &self.start {

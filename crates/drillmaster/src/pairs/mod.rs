@@ -5,11 +5,14 @@ mod naming;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use drillmaster_formats::{ReadOptions, merge_recordings, read_merged};
-use drillmaster_world::{Pair, Recording, Track};
+use drillmaster_formats::{
+    ErrorKind, ReadOptions, merge_recordings, read_distances, read_merged, read_recording,
+};
+use drillmaster_world::{DistanceSeries, Pair, Recording, Track};
 
 pub(crate) use self::naming::{is_same_file, listed, short_names};
-use crate::{Error, Result};
+use crate::stage::judged_by;
+use crate::{Error, Result, Stage};
 
 /// Which subjects to take from recordings, and which part of their time.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +26,9 @@ pub struct Selection {
     pub to: Option<f64>,
     /// How to read tables that do not explain themselves.
     pub reading: ReadOptions,
+    /// The ground on which recordings are laid. Its scenario moves the target of a file that has
+    /// only distances.
+    pub stage: Stage,
 }
 
 impl Selection {
@@ -53,7 +59,7 @@ impl Selection {
             let is_held_out = held_out.iter().any(|held| is_same_file(held, path));
             Ok(Source {
                 is_held_out,
-                ..Source::read(std::slice::from_ref(path), name, &self.reading)?
+                ..Source::read(std::slice::from_ref(path), name, &self.reading, &self.stage)?
             })
         };
         self.pick(all.iter().zip(short_names(&all)).map(read).collect::<Result<_>>()?)
@@ -95,7 +101,11 @@ impl Selection {
                 ..Pair::new(&source.name, source.recording.clone(), subject, target)
             };
             let list = if source.is_held_out { &mut held_out } else { &mut pairs };
-            list.extend(found.into_iter().map(pair));
+            let judged = |pair| match &source.distances {
+                Some(distances) => judged_by(distances.clone(), pair),
+                None => pair,
+            };
+            list.extend(found.into_iter().map(pair).map(judged));
         }
         Ok((pairs, held_out))
     }
@@ -128,8 +138,11 @@ impl Selection {
     /// Joins the files that have no pair by themselves, where that gives them one.
     fn merge_incomplete(&self, mut sources: Vec<Source>) -> Result<Vec<Source>> {
         for is_held_out in [false, true] {
-            let is_part =
-                |source: &Source| source.is_held_out == is_held_out && !self.finds_any_in(source);
+            let is_part = |source: &Source| {
+                source.is_held_out == is_held_out
+                    && source.distances.is_none()
+                    && !self.finds_any_in(source)
+            };
             let parts: Vec<&Source> = sources.iter().filter(|source| is_part(source)).collect();
             if parts.len() < 2 {
                 continue;
@@ -153,6 +166,8 @@ pub(crate) struct Source {
     paths: Vec<PathBuf>,
     name: String,
     recording: Arc<Recording>,
+    /// If the file has only these, the recording is a run of the scenario.
+    distances: Option<Arc<DistanceSeries>>,
     pub(crate) is_held_out: bool,
     /// Its own times, for where the selection has none.
     pub(crate) from: Option<f64>,
@@ -161,15 +176,27 @@ pub(crate) struct Source {
 
 impl Source {
     /// Reads one file, or merges several.
-    pub(crate) fn read(paths: &[PathBuf], name: String, options: &ReadOptions) -> Result<Self> {
-        let recording = Arc::new(match paths {
-            [only] => crate::read_recording(only, options)?,
-            _ => read_merged(paths, options)?,
-        });
+    pub(crate) fn read(
+        paths: &[PathBuf],
+        name: String,
+        options: &ReadOptions,
+        stage: &Stage,
+    ) -> Result<Self> {
+        let read = match paths {
+            [only] => read_recording(only, options),
+            _ => read_merged(paths, options),
+        };
+        let (recording, distances) = match (read, stage.scenario(), paths) {
+            (Err(error), Some(scenario), [only]) if error.kind() == ErrorKind::DistancesOnly => {
+                (scenario.record(1), Some(read_distances(only)?.into()))
+            }
+            (read, ..) => (stage.lay(read?, &name)?, None),
+        };
         Ok(Self {
             paths: paths.to_vec(),
             name,
-            recording,
+            recording: recording.into(),
+            distances,
             is_held_out: false,
             from: None,
             to: None,
@@ -186,6 +213,7 @@ impl Source {
             paths: parts.iter().flat_map(|part| part.paths.clone()).collect(),
             name,
             recording: Arc::new(merge_recordings(parts.iter().map(owned).collect())?),
+            distances: None,
             ..*parts[0]
         })
     }

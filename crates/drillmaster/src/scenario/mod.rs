@@ -3,7 +3,9 @@
 mod assuming;
 mod repeats;
 mod report;
+mod review;
 mod run;
+mod timeline;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -45,9 +47,20 @@ impl Scenario {
     /// The same, telling the placeholders of its behaviors what they return. Each assumption is
     /// `TEXT=RESULT`, or a `RESULT` for all others.
     pub fn load_assuming(path: impl AsRef<Path>, assumptions: &[impl AsRef<str>]) -> Result<Self> {
+        Self::load_with(path, None, assumptions)
+    }
+
+    /// The same, with any GeoJSON `map` in the place of those that the scenario names.
+    pub fn load_with(
+        path: impl AsRef<Path>,
+        map: Option<&Path>,
+        assumptions: &[impl AsRef<str>],
+    ) -> Result<Self> {
         let path = path.as_ref();
+        let map =
+            map.map(|map| read_map(map).map(|it| (map.display().to_string(), it))).transpose()?;
         let folder =
-            Folder(path.parent().unwrap_or(Path::new("")), Assumptions::parse(assumptions)?);
+            Folder(path.parent().unwrap_or(Path::new("")), Assumptions::parse(assumptions)?, map);
         let scenario = Self::read(&path.display().to_string(), &read_text(path)?, &folder)?;
         folder.1.require_used().map(|()| scenario)
     }
@@ -79,7 +92,8 @@ impl Scenario {
     }
 }
 
-struct Folder<'a>(&'a Path, Assumptions);
+/// A scenario's folder, what its placeholders return, and any other map after its name.
+struct Folder<'a>(&'a Path, Assumptions, Option<(String, Map)>);
 
 impl Files for Folder<'_> {
     fn text(&self, name: &str) -> Result<String, String> {
@@ -94,6 +108,10 @@ impl Files for Folder<'_> {
 
     fn map(&self, name: &str) -> Result<Map, String> {
         read_map(&self.0.join(name)).map_err(|error| error.to_string())
+    }
+
+    fn other_map(&self) -> Option<(&str, &Map)> {
+        self.2.as_ref().map(|(name, map)| (name.as_str(), map))
     }
 
     fn elevation(&self, name: &str) -> Result<Elevation, String> {

@@ -1,5 +1,6 @@
 //! Runs the real program in scratch folders. One test binary, so that it is linked once.
 
+mod browser;
 mod check;
 mod demo;
 mod fmt;
@@ -7,9 +8,11 @@ mod learn;
 mod odds;
 mod public_files;
 mod recordings;
+mod review;
 mod run;
 mod sandbox;
 mod score;
 mod show;
 mod tables;
+mod terrain;
 mod usage;

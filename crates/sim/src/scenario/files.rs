@@ -95,7 +95,9 @@ impl Files for Fingerprinted<'_> {
     }
 
     fn other_map(&self) -> Option<(&str, &Map)> {
-        self.files.other_map().inspect(|(name, _)| self.add(fingerprint(name.as_bytes())))
+        self.files
+            .other_map()
+            .inspect(|(_, map)| self.add(fingerprint(format!("{map:?}").as_bytes())))
     }
 
     fn elevation(&self, name: &str) -> Result<Elevation, String> {

@@ -1,5 +1,6 @@
 //! Scenario files: a world's starting state.
 
+mod casting;
 mod catalog;
 mod control;
 mod cues;
@@ -136,6 +137,16 @@ impl Scenario {
     /// Seconds between two states of the world.
     pub fn step(&self) -> f64 {
         self.step
+    }
+
+    /// Where on earth its positions lie, if that is known.
+    pub fn frame(&self) -> Option<LocalFrame> {
+        self.frame
+    }
+
+    /// Differs between scenarios whose text, or any file that they name, differs.
+    pub fn fingerprint(&self) -> u64 {
+        self.fingerprint
     }
 
     /// The ground.

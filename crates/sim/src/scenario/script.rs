@@ -30,6 +30,17 @@ pub(crate) struct Script {
     pub(crate) groups: Vec<Group>,
 }
 
+impl Default for Script {
+    fn default() -> Self {
+        Self {
+            events: Named::new("event"),
+            ends: Named::new("end"),
+            measures: Named::new("measure"),
+            groups: Vec::new(),
+        }
+    }
+}
+
 /// An expression about the true state of the world.
 #[derive(Clone, Debug)]
 pub(crate) struct Formula {
@@ -69,12 +80,7 @@ pub(crate) enum Effect {
 
 impl Reading<'_> {
     pub(super) fn read_script(&mut self, scenario: &Table<'_>, roster: &Roster) -> Read<Script> {
-        let mut script = Script {
-            events: Named::new("event"),
-            ends: Named::new("end"),
-            measures: Named::new("measure"),
-            groups: Vec::new(),
-        };
+        let mut script = Script::default();
         let events = scenario.entries("event")?;
         for event in &events {
             let table = event.table(EVENT_KEYS)?;

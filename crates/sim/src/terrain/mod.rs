@@ -136,6 +136,15 @@ impl Terrain {
         self.relief.as_ref().map(|relief| (relief.bounds.low, relief.bounds.high))
     }
 
+    /// Whether a point lies on the relief, or within some hundred meters of a feature.
+    pub fn is_near(&self, point: Vec2) -> bool {
+        const NEAR: f64 = 300.0;
+        let here = Segment(point, point);
+        self.relief.as_ref().is_some_and(|relief| relief.bounds.clamp(point).distance(point) < NEAR)
+            || self.barriers.any(here, NEAR, |_| true)
+            || self.areas.any(here, NEAR, |_| true)
+    }
+
     /// Meters up.
     #[inline]
     pub fn height(&self, point: Vec2) -> f64 {

@@ -100,7 +100,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
 impl Arguments {
     fn experiment(&self) -> Result<Experiment> {
         let mut options = Options::default();
-        options.selection = self.subjects.selection();
+        options.selection = self.subjects.selection()?;
         options.held_out = self.hold_out.clone();
         options.method = self.method.map(|method| match method {
             Method::Induce => MethodName::Induce,
@@ -113,7 +113,6 @@ impl Arguments {
         options.individuals = self.individuals.then_some(true);
         options.compare = self.compare.clone();
         options.entity_type = self.entity_type.clone();
-        options.stage = self.subjects.stage()?;
         let is_experiment =
             |path: &&PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
         match (self.inputs.iter().find(is_experiment), self.inputs.len()) {

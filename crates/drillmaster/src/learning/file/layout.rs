@@ -28,6 +28,7 @@ pub(super) struct Root {
     #[serde(default)]
     pub(super) method: MethodName,
     pub(super) seed: Option<u64>,
+    pub(super) scenario: Option<Text>,
     pub(super) pairs: Option<Texts>,
     pub(super) learn: Option<Text>,
     pub(super) leaves: Option<Texts>,

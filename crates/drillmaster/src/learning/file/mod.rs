@@ -16,7 +16,7 @@ use self::document::{Document, span_of};
 use self::layout::{Root, Table, Text, Version};
 use super::types::{EntityType, keep_one_type};
 use super::{Experiment, Options};
-use crate::{Behavior, Result};
+use crate::{Behavior, Result, Scenario, Stage};
 
 const VERSION: i64 = 1;
 
@@ -43,6 +43,12 @@ impl Experiment {
             experiment.compare = root.compare.iter().map(load).collect::<Result<_>>()?;
         }
         options.apply(&mut experiment)?;
+        if let Some(name) = root.scenario.as_ref().filter(|_| experiment.stage.scenario().is_none())
+        {
+            let scenario = Scenario::load(document.beside(name.get_ref()));
+            experiment.stage =
+                Stage::of(scenario.map_err(|error| document.blame(span_of(name), error))?);
+        }
         words::read(document, &root, &mut experiment)?;
         let types = root.types.values();
         let bodies = types.map(|table| body(document, &table.body)).collect::<Result<Vec<_>>>()?;

@@ -11,7 +11,7 @@ use super::layout::{RecordingTable, Root, Texts};
 use super::words::plain;
 use crate::learning::{Experiment, Options};
 use crate::pairs::{Source, is_same_file, short_names};
-use crate::{Result, Selection};
+use crate::{Result, Selection, Stage};
 
 /// Reads the recordings, and gives the experiment their pairs.
 pub(super) fn read(
@@ -40,8 +40,8 @@ pub(super) fn read(
     for (index, (paths, name)) in files.iter().zip(names).enumerate() {
         let table = root.recording.get(index);
         let mut source = match table {
-            Some(table) => source(document, table, paths, name, &given.reading)?,
-            None => Source::read(paths, name, &given.reading)?,
+            Some(table) => source(document, table, paths, name, &given.reading, &experiment.stage)?,
+            None => Source::read(paths, name, &given.reading, &experiment.stage)?,
         };
         source.is_held_out |= options.held_out.iter().any(|path| is_among(paths, path));
         match table.and_then(|table| table.pairs.as_ref()).filter(|_| given.pairs.is_empty()) {
@@ -82,6 +82,7 @@ fn source(
     paths: &[PathBuf],
     name: String,
     given: &ReadOptions,
+    stage: &Stage,
 ) -> Result<Source> {
     let time = |value: &Spanned<Value>| match *value.get_ref() {
         Value::Integer(seconds) => Ok(seconds as f64),
@@ -96,7 +97,7 @@ fn source(
         let help = "both are times on the recording's clock";
         return Err(document.error(span_of(place), "`to` must be later than `from`", help));
     }
-    let mut source = Source::read(paths, name, &laid_over(given, &table.read))
+    let mut source = Source::read(paths, name, &laid_over(given, &table.read), stage)
         .map_err(|error| document.blame(span_of(&table.path), error))?;
     (source.from, source.to, source.is_held_out) = (from, to, table.held_out);
     Ok(source)

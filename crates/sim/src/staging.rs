@@ -1,0 +1,79 @@
+//! Episodes in a scenario: the subject is simulated, and the rest of its recording is replayed.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use drillmaster_behavior::{ActionId, Vocabulary};
+use drillmaster_world::{
+    Body, Cast, EntityId, Episode, Outcome, Pair, Simulator, Trial, Visitor, WorldError,
+};
+
+use crate::words::WORDS;
+use crate::{Scenario, Simulation};
+
+pub(crate) const CAST: Cast = Cast { subject: EntityId(0), target: EntityId(1) };
+
+/// Stages episodes with a scenario's terrain, perception and entity types. The recordings must be
+/// in the scenario's frame. The subject's body is that of its behavior, whatever its type.
+#[derive(Debug)]
+pub struct Staging {
+    scenario: Arc<Scenario>,
+    /// The scenario as cast for each pair so far.
+    casts: Mutex<Vec<(Pair, Arc<Scenario>)>>,
+}
+
+impl Staging {
+    /// Of the scenario's entities only those take part that a recording has too.
+    pub fn new(scenario: Arc<Scenario>) -> Self {
+        Self { scenario, casts: Mutex::default() }
+    }
+
+    fn cast(&self, pair: &Pair) -> Arc<Scenario> {
+        let mut casts = self.casts.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_same = |known: &Pair| {
+            Arc::ptr_eq(&known.recording, &pair.recording)
+                && (known.subject, known.target) == (pair.subject, pair.target)
+        };
+        let index = casts.iter().position(|cast| is_same(&cast.0)).unwrap_or_else(|| {
+            casts.push((pair.clone(), self.scenario.cast(pair).into()));
+            casts.len() - 1
+        });
+        casts[index].1.clone()
+    }
+
+    /// The world at the start of an episode. Its chance is that of the run that was recorded.
+    pub(crate) fn world(&self, episode: &Episode, body: &Body) -> Simulation {
+        let seed = episode.pair.recording.note("seed").and_then(|seed| seed.parse().ok());
+        Simulation::new(self.cast(&episode.pair).timed(episode, body).into(), seed.unwrap_or(1))
+    }
+}
+
+impl Simulator for Staging {
+    fn vocabulary(&self) -> &Vocabulary {
+        &WORDS.vocabulary
+    }
+
+    fn can_restart(&self) -> bool {
+        true
+    }
+
+    /// The standard actions fail only for want of a target, which ground truth always gives.
+    fn never_fails(&self, action: ActionId) -> bool {
+        WORDS.action(action).is_none()
+            && (self.scenario.is_ground_truth
+                || WORDS.vocabulary.find_action("wait") == Some(action))
+    }
+
+    fn simulate(&self, trial: &Trial<'_>, outcome: &mut Outcome) -> Result<(), WorldError> {
+        let body = trial.drill.body_of(&trial.episode.pair.subject().name);
+        CAST.conduct(&mut self.world(trial.episode, &body), trial, outcome)
+    }
+
+    fn survey(
+        &self,
+        episode: &Episode,
+        body: &Body,
+        visit: &mut Visitor<'_>,
+    ) -> Result<(), WorldError> {
+        CAST.survey(&mut self.world(episode, body), episode, body, visit)
+    }
+}
