@@ -3,7 +3,7 @@
 use drillmaster_world::{AT_REST, EntityId, SAME_TIME, Vec2, World};
 
 use super::Simulation;
-use super::state::{AimOrder, Mark, Round};
+use super::state::{AimOrder, Contact, Mark, Round};
 use crate::scenario::{Control, Weapon};
 use crate::words::Stimulus;
 
@@ -223,7 +223,7 @@ impl Simulation {
     ) {
         self.entity_mut(id).felt[stimulus as usize] = time;
         if let (Stimulus::FiredOn, Some(shooter)) = (stimulus, by) {
-            self.inform(id, super::state::Contact { time, ..self.sighting(shooter) });
+            self.inform(id, Contact { time, ..self.sighting(shooter) });
         }
         self.log_at(time, Some(id), "situation", stimulus.event(), |scenario, details| {
             details.entity("by", by.filter(|&by| by != id), scenario);

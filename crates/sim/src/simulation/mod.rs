@@ -7,6 +7,7 @@ mod cooperation;
 mod explaining;
 mod grid;
 mod history;
+mod knowledge;
 mod movement;
 mod navigation;
 mod observing;

@@ -45,8 +45,15 @@ impl Driver<'_> {
     pub(crate) fn steer(&self, point: Vec2, speed: f64, stops: bool) -> Command {
         let EntityState { position, heading, .. } = self.state;
         let offset = point - position;
+        let mut speed = speed.min(self.cornering_speed(offset));
+        if stops {
+            // Braking in steps overshoots, unless only half of it is counted on.
+            speed = speed.min((self.body.braking * offset.length()).sqrt());
+        }
         // A vehicle would circle a point inside its turning circle forever, so it first gains room.
-        if offset.length_squared() < 1.8 * self.body.turn_radius * heading.cross(offset).abs() {
+        // It gains more than it needs, so as not to break off the turn once the point is ahead.
+        let room = self.body.turn_radius * if heading.dot(offset) > 0.0 { 0.9 } else { 1.3 };
+        if offset.length_squared() < 2.0 * room * heading.cross(offset).abs() {
             return Command::Go { direction: heading, speed };
         }
         // Only a `GoTo` finds its way around things.
@@ -56,6 +63,17 @@ impl Driver<'_> {
             }
             _ => Command::GoTo { point, speed },
         }
+    }
+
+    /// The speed at which a vehicle's turn rate, with some to spare, brings it round to a point.
+    fn cornering_speed(&self, offset: Vec2) -> f64 {
+        let (heading, distance) = (self.state.heading, offset.length());
+        let aside = if heading.dot(offset) > 0.0 { heading.cross(offset).abs() } else { distance };
+        if self.body.turn_radius == 0.0 || aside == 0.0 {
+            return f64::INFINITY;
+        }
+        let radius = (distance * distance / (2.0 * aside)).max(self.body.turn_radius);
+        0.7 * self.body.turn_rate.to_radians() * radius
     }
 
     /// The command for a body that has reached the point where it is to stay.

@@ -1,0 +1,12 @@
+//! The built-in world, through scenario text. One test binary, so that it is linked once.
+
+mod combat;
+mod cooperation;
+mod manual;
+mod movement;
+mod perception;
+mod reading;
+mod replaying;
+mod saving;
+mod script;
+mod support;
