@@ -17,8 +17,10 @@
 
 mod axis;
 mod bars;
+mod behavior;
 mod chart;
 mod diagram;
+mod graph;
 mod legend;
 mod map;
 mod number;
@@ -34,6 +36,7 @@ mod thin;
 mod tree;
 
 pub use bars::Bars;
+pub use behavior::{draw_behavior, draw_descriptor, outline_behavior, outline_descriptor};
 pub use chart::Chart;
 pub use diagram::Note;
 pub use map::{Map, ShapeKind};

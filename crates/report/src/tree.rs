@@ -1,7 +1,9 @@
-//! Behavior trees as diagrams. Only this module knows the language.
+//! Behavior trees as diagrams.
 
 use drillmaster_behavior::Vocabulary;
-use drillmaster_behavior::ast::{Composite, Control, File, Node, NodeKind};
+use drillmaster_behavior::ast::{
+    Composite, Control, Destination, File, Node, NodeKind, Transition,
+};
 
 use crate::diagram::{Diagram, Item, Note, Role};
 use crate::picture::Picture;
@@ -27,38 +29,115 @@ pub fn draw_tree_with(
     file: &File,
     notes: &[(usize, Note)],
 ) -> Picture {
-    let mut diagram = diagram(root, vocabulary, file);
+    let (mut diagram, items) =
+        Reader::new(root, vocabulary, file).diagram(std::slice::from_ref(root));
     for (index, note) in notes {
-        if let Some(item) = diagram.items.get_mut(*index) {
-            item.notes.push(note.clone());
+        if let Some(&item) = items.get(*index) {
+            diagram.items[item].notes.push(note.clone());
         }
     }
     diagram.draw(title.as_ref())
 }
 
-/// A tree as text, one node to a line, joined by box-drawing characters.
+/// A tree or network as text, one node or transition to a line, joined by box-drawing characters.
 pub fn outline(root: &Node) -> String {
-    diagram(root, &Vocabulary::new(), &File::default()).outline()
+    let (vocabulary, file) = (Vocabulary::new(), File::default());
+    let mut reader = Reader::new(root, &vocabulary, &file);
+    reader.diagram(std::slice::from_ref(root)).0.outline()
 }
 
-fn diagram(root: &Node, vocabulary: &Vocabulary, file: &File) -> Diagram {
-    let mut diagram = Diagram::default();
-    let owner = file.trees().find(|tree| std::ptr::eq(&tree.root, root)).map(|tree| &*tree.name);
-    let mut waiting = vec![(root, None)];
-    while let Some((node, parent)) = waiting.pop() {
-        let marks: Vec<String> = node.marks.iter().map(ToString::to_string).collect();
-        let mut item =
-            Item::new(node.heading(), role(node, owner, vocabulary, file), marks.join(" "));
-        if let NodeKind::Network { transitions, .. } | NodeKind::State { transitions, .. } =
-            &node.kind
-        {
-            item.notes
-                .extend(transitions.iter().map(|transition| Note::new(transition.to_string())));
-        }
-        let index = diagram.add(parent, item);
-        waiting.extend(node.children().iter().rev().map(|child| (child, Some(index))));
+/// Whether the success of a state with these transitions ends its network, or the interrupt.
+pub(crate) fn is_final(transitions: &[Transition]) -> bool {
+    transitions.iter().all(|it| matches!(it.destination, Destination::Interrupt(_)))
+}
+
+/// Turns nodes into the items of a diagram.
+pub(crate) struct Reader<'a> {
+    vocabulary: &'a Vocabulary,
+    file: &'a File,
+    /// The name of the behavior that is read.
+    owner: Option<&'a str>,
+    /// If given, networks are gathered here, and each is a single item with its number.
+    pub set_apart: Option<Vec<&'a Node>>,
+}
+
+enum Part<'a> {
+    Node { node: &'a Node, is_start: bool },
+    Transitions(&'a [Transition]),
+}
+
+impl<'a> Reader<'a> {
+    pub(crate) fn new(root: &Node, vocabulary: &'a Vocabulary, file: &'a File) -> Self {
+        let owner = file.trees().find(|tree| std::ptr::eq(&tree.root, root));
+        Self { vocabulary, file, owner: owner.map(|tree| &*tree.name), set_apart: None }
     }
-    diagram
+
+    /// The diagram of some nodes, and the index in it of each node in the order written.
+    pub(crate) fn diagram(&mut self, roots: &'a [Node]) -> (Diagram, Vec<usize>) {
+        let (mut diagram, mut items) = (Diagram::default(), Vec::new());
+        let plain = |label: String, role: Role| Item::new(label, role, String::new());
+        let mut waiting: Vec<_> =
+            roots.iter().rev().map(|node| (Part::Node { node, is_start: false }, None)).collect();
+        while let Some((part, parent)) = waiting.pop() {
+            let (node, is_start) = match part {
+                Part::Node { node, is_start } => (node, is_start),
+                Part::Transitions(transitions) => {
+                    for (number, transition) in (1..).zip(transitions) {
+                        diagram
+                            .add(parent, plain(format!("{number}. {transition}"), Role::Condition));
+                    }
+                    continue;
+                }
+            };
+            let marks = node.marks.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
+            let is_network = matches!(node.kind, NodeKind::Network { .. });
+            if let Some(networks) = self.set_apart.as_mut().filter(|_| is_network) {
+                networks.push(node);
+                let label = format!("network {}", networks.len());
+                items.push(diagram.add(parent, Item::new(label, Role::Call, marks)));
+                continue;
+            }
+            let item = Item::new(
+                label(node, is_start),
+                role(node, self.owner, self.vocabulary, self.file),
+                marks,
+            );
+            let index = diagram.add(parent, item);
+            items.push(index);
+            match &node.kind {
+                NodeKind::State { transitions, .. } => {
+                    waiting.push((Part::Transitions(transitions), Some(index)));
+                }
+                NodeKind::Network { locals, .. } => {
+                    for local in locals {
+                        diagram.add(Some(index), plain(format!("local {local}"), Role::Value));
+                    }
+                }
+                _ => {}
+            }
+            waiting.extend(node.children().iter().enumerate().rev().map(|(place, node)| {
+                (Part::Node { node, is_start: is_network && place == 0 }, Some(index))
+            }));
+            if let NodeKind::Network { transitions, .. } = &node.kind
+                && !transitions.is_empty()
+            {
+                let any = diagram.add(Some(index), plain("from any state".into(), Role::Value));
+                waiting.push((Part::Transitions(transitions), Some(any)));
+            }
+        }
+        (diagram, items)
+    }
+}
+
+fn label(node: &Node, is_start: bool) -> String {
+    let ends = matches!(&node.kind, NodeKind::State { transitions, .. } if is_final(transitions));
+    node.heading()
+        + match (is_start, ends) {
+            (true, true) => " (start, final)",
+            (true, false) => " (start)",
+            (false, true) => " (final)",
+            (false, false) => "",
+        }
 }
 
 /// `owner` is the tree that the node is in, whose name can be an action's there.

@@ -1,11 +1,14 @@
-//! `drillmaster show`: the trees of a behavior, as outlines or pictures.
+//! `drillmaster show`: the trees and networks of a file, as outlines or pictures.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use drillmaster::{Behavior, Error, Result, vocabulary, write_atomically};
 use drillmaster_behavior::ast::{File, Tree};
-use drillmaster_report::{Picture, draw_tree, outline};
+use drillmaster_report::{
+    Picture, draw_behavior, draw_descriptor, outline_behavior, outline_descriptor,
+};
 
 use super::console;
 
@@ -16,10 +19,10 @@ pub(crate) struct Arguments {
     /// Show only this tree or network, in all its versions
     #[arg(long, value_name = "NAME")]
     tree: Option<String>,
-    /// Draw the trees in this file
+    /// Draw the behaviors in this file
     #[arg(long, value_name = "FILE.svg")]
     out: Option<PathBuf>,
-    /// Draw the trees as SVG, on standard output unless --out is given
+    /// Draw the behaviors as SVG, on standard output unless --out is given
     #[arg(long)]
     svg: bool,
 }
@@ -29,13 +32,16 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let behavior = Behavior::load(&arguments.file)?;
     let file = behavior.source().file();
     let trees = choose(file, &arguments)?;
+    let descriptors = file.descriptors().filter(|_| arguments.tree.is_none());
     if arguments.out.is_none() && !arguments.svg {
-        let outline = |tree: &&Tree| format!("{}\n{}", tree.heading(), outline(&tree.root));
-        return console::print(trees.iter().map(outline).collect::<Vec<_>>().join("\n"));
+        let outlines = trees.iter().map(|tree| outline_behavior(tree, file));
+        let outlines: Vec<_> = outlines.chain(descriptors.map(outline_descriptor)).collect();
+        return console::print(outlines.join("\n"));
     }
     let vocabulary = vocabulary();
-    let draw = |tree: &&Tree| draw_tree(tree.heading(), &tree.root, &vocabulary, file);
-    let picture = Picture::stack(&trees.iter().map(draw).collect::<Vec<_>>());
+    let pictures = trees.iter().map(|tree| draw_behavior(tree, &vocabulary, file));
+    let picture =
+        Picture::stack(&pictures.chain(descriptors.map(draw_descriptor)).collect::<Vec<_>>());
     match &arguments.out {
         Some(path) => write_atomically(path, picture.svg()),
         None => console::print(picture.svg()),
@@ -55,10 +61,12 @@ fn require_svg(path: &Path) -> Result<()> {
 
 fn choose<'a>(file: &'a File, arguments: &Arguments) -> Result<Vec<&'a Tree>> {
     let Some(name) = &arguments.tree else { return Ok(file.trees().collect()) };
-    file.tree(name).ok_or_else(|| {
-        let names: Vec<&str> = file.trees().map(|tree| &*tree.name).collect();
-        let (path, names) = (arguments.file.display(), names.join(", "));
-        Error::input(format!("{path} has no tree `{name}`; give --tree one of: {names}"))
-    })?;
+    if file.tree(name).is_none() {
+        let names: BTreeSet<&str> = file.trees().map(|tree| &*tree.name).collect();
+        let (path, names) = (arguments.file.display(), Vec::from_iter(names).join(", "));
+        return Err(Error::input(format!(
+            "{path} has no tree or network `{name}`; give --tree one of: {names}"
+        )));
+    }
     Ok(file.trees().filter(|tree| *tree.name == **name).collect())
 }

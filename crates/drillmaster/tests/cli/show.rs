@@ -52,3 +52,51 @@ fn bad_input_is_named_and_replaces_nothing() {
     assert_eq!(sandbox.read("old.svg"), "old");
     assert_eq!(sandbox.read("escort.drill"), BEHAVIOR);
 }
+
+const NETWORK: &str = "drill 1
+descriptor morale = high { low { broken } high }
+network patrol(target: entity) {
+  local scares: number = 0
+  when scares > 3 fail
+  state approach {
+    advance
+    when is_within(30 m) set scares = scares + 1 interrupt evade
+    goto approach
+  }
+  state evade { move_away(3 m/s) }
+}
+tree advance(target: entity) { move_to_target }
+tree advance(target: entity) for morale: low { wait }
+";
+
+#[test]
+fn prints_networks_versions_and_descriptors() {
+    let sandbox = Sandbox::new();
+    sandbox.write("patrol.drill", NETWORK);
+    let network = "network patrol(target: entity)
+├── local scares: number = 0
+├── from any state
+│   └── 1. when scares > 3 fail
+├── state approach (start)
+│   ├── advance
+│   ├── 1. when is_within(30 m) set scares = scares + 1 interrupt evade
+│   └── 2. goto approach
+└── state evade (final)
+    └── move_away(3 m/s)
+";
+    let versions = "tree advance(target: entity), the default version
+move_to_target
+
+tree advance(target: entity) for morale: low
+wait
+";
+    let descriptor = "descriptor morale, at first high\nany\n├── low\n│   └── broken\n└── high\n";
+    assert_eq!(sandbox.run("show patrol.drill"), format!("{network}\n{versions}\n{descriptor}"));
+    assert_eq!(sandbox.run("show patrol.drill --tree advance"), versions);
+    sandbox.refuses("show patrol.drill --tree evade", &["one of: advance, patrol\n"]);
+    let svg = sandbox.run("show patrol.drill --svg");
+    let version = "tree advance(target: entity) for morale: low";
+    for text in ["evade", "when is_within(30 m)", "interrupt", "final state", version, "broken"] {
+        assert!(svg.contains(&format!(">{text}</text>")), "{text}");
+    }
+}

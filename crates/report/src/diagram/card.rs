@@ -11,11 +11,14 @@ const SMALL: Font = Font::new(11.0, MUTED);
 /// Captions that are not centered start this far in, to clear the edge to the children.
 const CAPTION_INDENT: f64 = 18.0;
 
+pub(crate) const CONDITION: Paint = Paint::fill("#fdf3dc").outlined("#c48a12", 1.2);
+
 /// The corner radius and the paint. Shapes differ as well as colors.
 fn look(role: Role) -> (f64, Paint) {
     match role {
         Role::Composite { .. } => (6.0, Paint::fill("#3d4b5a")),
-        Role::Condition => (15.0, Paint::fill("#fdf3dc").outlined("#c48a12", 1.2)),
+        Role::Condition => (15.0, CONDITION),
+        Role::Value => (6.0, Paint::fill("#f5f7f9").outlined(MUTED, 1.2)),
         Role::Action => (2.0, Paint::fill("#e3f0f9").outlined(ACCENT, 1.2)),
         Role::Call => (2.0, Paint::fill("#e6f4ee").outlined("#00805e", 2.6)),
     }

@@ -3,13 +3,14 @@
 mod card;
 mod layout;
 
+pub(crate) use card::CONDITION;
 use card::Card;
 use layout::Layout;
 
-use crate::legend;
+use crate::legend::{self, Swatch};
 use crate::palette::FAINT;
 use crate::picture::{Drawing, FULL_WIDTH, NARROW_WIDTH, Picture};
-use crate::svg::{Font, MARGIN, Paint, Path, Svg};
+use crate::svg::{Font, MARGIN, Paint, Path, Point, Svg};
 use crate::text::printable;
 
 /// A small caption under a node of a tree.
@@ -43,6 +44,8 @@ pub(crate) enum Role {
     Action,
     /// Stands for a behavior that is drawn elsewhere.
     Call,
+    /// Does nothing, like a value of a descriptor.
+    Value,
 }
 
 #[derive(Debug)]
@@ -63,7 +66,7 @@ impl Item {
     }
 }
 
-/// One hierarchy. Items are in pre-order, so nothing needs recursion.
+/// One hierarchy, or several in an [`Inset`]. Items are in pre-order, so nothing needs recursion.
 #[derive(Debug, Default)]
 pub(crate) struct Diagram {
     pub items: Vec<Item>,
@@ -94,12 +97,6 @@ impl Diagram {
             }
             text += printable(&format!("{} {}", item.marks, item.label)).trim_start();
             text.push('\n');
-            for note in &item.notes {
-                text.extend(rails.iter().copied());
-                text += if item.children.is_empty() { "    " } else { "│   " };
-                text += &printable(&note.caption);
-                text.push('\n');
-            }
         }
         text
     }
@@ -133,13 +130,19 @@ impl Diagram {
         // A long title wraps rather than widen a picture that would fit a column.
         let mut svg =
             Svg::new(title, if needed <= NARROW_WIDTH { NARROW_WIDTH } else { needed.max(least) });
-        let is_used = |role: Role| self.items.iter().any(|item| item.role == role);
-        legend::draw(
-            &mut svg,
-            card::legend().filter(|entry| is_used(entry.0)).map(|entry| entry.1),
-        );
+        legend::draw(&mut svg, legend([self]));
         let left = if layout.is_centered { (svg.width - layout.width()) / 2.0 } else { MARGIN };
         let top = svg.top + 8.0;
+        self.draw_at(&mut svg, layout, (left, top));
+        svg.finish(top + layout.height())
+    }
+
+    /// The narrowest layout, to be drawn inside something else.
+    pub(crate) fn inset(&self) -> Inset<'_> {
+        Inset { diagram: self, layout: Layout::indented(&self.items, self.cards(190.0)) }
+    }
+
+    fn draw_at(&self, svg: &mut Svg, layout: &Layout, (left, top): Point) {
         let shift = |&(x, y): &(f64, f64)| (left + x, top + y);
         let edges = layout.edges.iter().map(|edge| edge.iter().map(shift).collect::<Vec<_>>());
         svg.path(
@@ -154,6 +157,31 @@ impl Diagram {
                 card.draw(svg, shift(corner), layout.is_centered);
             });
         }
-        svg.finish(top + layout.height())
     }
+}
+
+/// A diagram without a title or a legend.
+pub(crate) struct Inset<'a> {
+    diagram: &'a Diagram,
+    layout: Layout,
+}
+
+impl Inset<'_> {
+    pub(crate) fn size(&self) -> Point {
+        (self.layout.width(), self.layout.height())
+    }
+
+    pub(crate) fn draw(&self, svg: &mut Svg, top_left: Point) {
+        self.diagram.draw_at(svg, &self.layout, top_left);
+    }
+}
+
+/// The legend's entries for the roles that these diagrams use.
+pub(crate) fn legend<'a>(
+    diagrams: impl IntoIterator<Item = &'a Diagram> + Clone,
+) -> impl Iterator<Item = (&'static str, Swatch)> {
+    let is_used = move |role: Role| {
+        diagrams.clone().into_iter().flat_map(|it| &it.items).any(|item| item.role == role)
+    };
+    card::legend().filter(move |entry| is_used(entry.0)).map(|entry| entry.1)
 }

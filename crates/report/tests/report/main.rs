@@ -2,6 +2,7 @@
 
 mod charts;
 mod maps;
+mod networks;
 mod pages;
 mod playback;
 mod reading;

@@ -45,7 +45,7 @@ pub(crate) fn length(node: Node, attribute: &str) -> f64 {
 }
 
 /// The unbroken runs of a path, less any arcs.
-fn runs(path: &str) -> Vec<Vec<(f64, f64)>> {
+pub(crate) fn runs(path: &str) -> Vec<Vec<(f64, f64)>> {
     let point = |pair: &str| {
         let (x, y) = pair.split_once(',').unwrap();
         (x.parse().unwrap(), y.parse().unwrap())

@@ -1,0 +1,105 @@
+//! Whole behaviors, whether trees or networks, and the descriptors that choose among versions.
+
+use drillmaster_behavior::Vocabulary;
+use drillmaster_behavior::ast::{Descriptor, Destination, File, Node, NodeKind, Transition, Tree};
+
+use crate::diagram::{Diagram, Item, Role};
+use crate::graph::{Edge, Graph, State, Target};
+use crate::picture::Picture;
+use crate::tree::{Reader, is_final, outline};
+
+/// Draws a tree as a hierarchy and a network as a graph, under its heading and version. A network
+/// that is written inside another node is drawn below, with a number.
+pub fn draw_behavior(behavior: &Tree, vocabulary: &Vocabulary, file: &File) -> Picture {
+    let (title, root) = (heading(behavior, file), &behavior.root);
+    let mut reader = Reader::new(root, vocabulary, file);
+    reader.set_apart = Some(Vec::new());
+    let mut pictures = vec![match behavior.is_network() {
+        true => graph(root, &mut reader).draw(&title),
+        false => reader.diagram(std::slice::from_ref(root)).0.draw(&title),
+    }];
+    while let Some(&inner) = reader.set_apart.as_ref().and_then(|all| all.get(pictures.len() - 1)) {
+        let title = format!("network {} of {title}", pictures.len());
+        pictures.push(graph(inner, &mut reader).draw(&title));
+    }
+    Picture::stack(&pictures)
+}
+
+/// A behavior as text: its heading and version, and then its [`outline`].
+pub fn outline_behavior(behavior: &Tree, file: &File) -> String {
+    let text = outline(&behavior.root);
+    let rest = text.strip_prefix("network\n").filter(|_| behavior.is_network());
+    format!("{}\n{}", heading(behavior, file), rest.unwrap_or(&text))
+}
+
+/// Draws a descriptor's hierarchy of values.
+pub fn draw_descriptor(descriptor: &Descriptor) -> Picture {
+    hierarchy(descriptor).draw(&descriptor_heading(descriptor))
+}
+
+/// A descriptor's hierarchy of values as text.
+pub fn outline_descriptor(descriptor: &Descriptor) -> String {
+    format!("{}\n{}", descriptor_heading(descriptor), hierarchy(descriptor).outline())
+}
+
+fn heading(behavior: &Tree, file: &File) -> String {
+    let is_version = |other: &Tree| other.name == behavior.name && !other.version.is_empty();
+    match behavior.version.is_empty() && file.trees().any(is_version) {
+        true => format!("{}, the default version", behavior.heading()),
+        false => behavior.heading(),
+    }
+}
+
+fn descriptor_heading(descriptor: &Descriptor) -> String {
+    let start = descriptor.variable.default.as_ref().map(|value| format!(", at first {value}"));
+    format!("descriptor {}{}", descriptor.variable.name, start.unwrap_or_default())
+}
+
+fn hierarchy(descriptor: &Descriptor) -> Diagram {
+    let (mut diagram, mut path) = (Diagram::default(), Vec::new());
+    for (value, &depth) in descriptor.values().iter().zip(&descriptor.depths) {
+        path.truncate(depth);
+        let item = Item::new(value.to_string(), Role::Value, String::new());
+        path.push(diagram.add(path.last().copied(), item));
+    }
+    diagram
+}
+
+fn graph<'a>(network: &'a Node, reader: &mut Reader<'a>) -> Graph {
+    let mut graph = Graph { states: Vec::new(), edges: Vec::new(), captions: Vec::new() };
+    let NodeKind::Network { locals, transitions, children } = &network.kind else { return graph };
+    graph.captions.extend(locals.iter().map(|local| format!("local {local}")));
+    let states: Vec<(&Node, &str, &[Transition])> = (children.iter())
+        .filter_map(|node| match &node.kind {
+            NodeKind::State { name, transitions, .. } => Some((node, &**name, &**transitions)),
+            _ => None,
+        })
+        .collect();
+    let edge = |from: Option<usize>, index: usize, transition: &Transition| {
+        let to = match transition.destination.state() {
+            Some(name) => Target::State(states.iter().position(|state| state.1 == &**name)?),
+            None => Target::End { is_success: transition.destination == Destination::Succeed },
+        };
+        let mut chain: Vec<String> = transition.links.iter().map(ToString::to_string).collect();
+        if chain.is_empty() {
+            chain.push("when succeeded".into());
+        }
+        let is_interrupt = matches!(transition.destination, Destination::Interrupt(_));
+        Some(Edge {
+            from,
+            to,
+            number: index + 1,
+            chain,
+            is_interrupt,
+            tooltip: transition.to_string(),
+        })
+    };
+    for (from, &(node, name, own)) in states.iter().enumerate() {
+        let name = node.marks.iter().map(|mark| format!("{mark} ")).collect::<String>() + name;
+        let body = reader.diagram(node.children()).0;
+        graph.states.push(State { name, body, is_final: is_final(own) });
+        graph.edges.extend(own.iter().enumerate().filter_map(|(at, it)| edge(Some(from), at, it)));
+    }
+    graph.edges.extend(transitions.iter().enumerate().filter_map(|(at, it)| edge(None, at, it)));
+    graph
+}
