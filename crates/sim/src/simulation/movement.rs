@@ -12,6 +12,9 @@ use crate::terrain::News;
 
 /// Meters that an escorted entity leaves between itself and its escort.
 const ESCORT_GAP: f64 = 1.5;
+/// Meters from its escort within which an entity backs off. Nobody can push, so two who stood their
+/// ground could pin their escort to a wall for good.
+const ELBOW_ROOM: f64 = 0.7;
 /// Seconds in which one who keeps a place beside another makes up for a difference.
 const CATCHING_UP: f64 = 2.0;
 
@@ -58,9 +61,14 @@ impl Simulation {
                         + scenario.placement(escort).entity_type.radius;
                     let speed = ahead.speed
                         + (here.distance(ahead.position) - gap) / CATCHING_UP.max(scenario.step);
-                    Command::GoTo {
-                        point: ahead.position,
-                        speed: speed.clamp(0.0, ahead.speed + placement.body.speed),
+                    let is_in_the_way =
+                        here.distance(ahead.position) < gap - ESCORT_GAP + ELBOW_ROOM;
+                    match (here - ahead.position).direction().filter(|_| is_in_the_way) {
+                        Some(direction) => Command::Go { direction, speed: placement.body.speed },
+                        None => Command::GoTo {
+                            point: ahead.position,
+                            speed: speed.clamp(0.0, ahead.speed + placement.body.speed),
+                        },
                     }
                 }
                 _ => continue,
