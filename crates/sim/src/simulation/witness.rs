@@ -76,7 +76,7 @@ impl Witness<'_> {
         &mut self.recorder.spells[self.host.entity.0 as usize]
     }
 
-    fn start(&mut self, id: ActionId, arguments: &[f64], node: u64) {
+    fn start(&mut self, id: ActionId, arguments: &[f64], node: u64, is_resuming: bool) {
         let (word, scenario) = (WORDS.vocabulary.action_word(id), self.scenario);
         let is_entity = |ty: &Type| matches!(ty, Type::Handle(kind) if &**kind == ENTITY);
         let target = word.parameters.iter().position(|it| is_entity(&it.ty));
@@ -92,6 +92,9 @@ impl Witness<'_> {
         self.recorder.add(moment, Some(self.host.entity), "start", &word.name, |details| {
             details.put("behavior", self.behavior).entity("target", target, scenario);
             details.put("action", describe_call(word, arguments, scenario));
+            if is_resuming {
+                details.put("resumed", true);
+            }
             let reasons = reasons(self.findings, scenario);
             if !reasons.is_empty() {
                 details.put("because", reasons.join(", "));
@@ -113,13 +116,13 @@ impl Host for Witness<'_> {
     }
 
     fn act(&mut self, id: ActionId, arguments: &[f64], call: Call<'_>) -> Status {
-        let (is_starting, node) = (call.starting, call.node.0);
+        let (is_starting, is_resuming, node) = (call.starting, call.resuming, call.node.0);
         let status = self.host.act(id, arguments, call);
         // A stance changes only at the end of the step, so this one was there already.
         let is_idle = WORDS.action(id) == Some(Action::SetStance)
             && f64::from(self.host.world.entity(self.host.entity).stance as u8) == arguments[0];
         if is_starting && status != Status::Failure && !is_idle {
-            self.start(id, arguments, node);
+            self.start(id, arguments, node, is_resuming);
         }
         if status == Status::Failure {
             self.findings.push(Finding::Failed(id));
