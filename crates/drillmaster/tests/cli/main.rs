@@ -8,6 +8,7 @@ mod learn;
 mod odds;
 mod public_files;
 mod recordings;
+mod rescue;
 mod review;
 mod run;
 mod sandbox;
