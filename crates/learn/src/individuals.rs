@@ -36,6 +36,16 @@ pub(crate) fn personalize(best: &Scored, judge: &mut Judge<'_>) -> Result<File> 
     let all_leaves: Vec<&Leaf> = shared.tree.leaves().collect();
     knobs.retain(|knob| !matches!(knob, Knob::Slots(places) if places.iter().any(|place| spelled_out(all_leaves[place.0]))));
 
+    // Only the fastest moments pin a top speed down, and one set too low loses the target for good.
+    let is_top_speed =
+        |(_, parameter): &(&Knob, Parameter)| parameter.name.starts_with("top_speed");
+    let common: Vec<Knob> = name_knobs(&knobs, shared, study)
+        .into_iter()
+        .filter(is_top_speed)
+        .map(|(knob, _)| knob.clone())
+        .collect();
+    knobs.retain(|knob| !common.contains(knob));
+
     let mut subjects: Vec<&str> = Vec::new();
     for episode in &study.episodes()[..study.training_episodes()] {
         let name = episode.pair.subject().name.as_str();

@@ -14,6 +14,12 @@ use crate::{Candidate, Epoch, Leaves, Scored, Scoring, Study, Tree, Watcher};
 /// Stands in for an error that is infinite or unknown, so that scores can be summed and stored.
 const HOPELESS: f64 = 1e30;
 
+/// The weight of restarted stretches beside whole runs, unless the subjects follow crisp rules.
+///
+/// Whole runs of crisp rules are chaotic, and stretches must steady the score. People's are not,
+/// and there a restart rewards a tree for merely holding whatever gap it is handed.
+const SMOOTH_RESTART_WEIGHT: f64 = 0.1;
+
 /// How far a candidate is from the recordings. Less is better.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Score {
@@ -238,8 +244,9 @@ impl<'a> Clerk<'a> {
         let is_pooled = study.scoring() == Scoring::Stretches;
         // Each sum of errors, with the ticks that it covers.
         let mut training =
-            vec![(0.0, 0); if is_pooled { 1 } else { objectives.len() * recordings }];
-        let (mut held_out, mut held_ticks) = (vec![0.0; study.split().blocks()], 0);
+            vec![(0.0, 0.0); if is_pooled { 1 } else { objectives.len() * recordings }];
+        let (mut held_out, mut held_ticks) = (vec![0.0; study.split().blocks()], 0.0);
+        let is_crisp = study.induction().is_some_and(|induction| induction.trust.is_some());
         let Some(drill) = study.drill(candidate) else {
             return Ok(Score {
                 training: vec![HOPELESS; training.len()],
@@ -255,6 +262,8 @@ impl<'a> Clerk<'a> {
                 study
                     .simulator()
                     .simulate(&Trial { episode, drill: &drill, restarts }, &mut self.outcome)?;
+                let weight =
+                    if restarts.is_empty() || is_crisp { 1.0 } else { SMOOTH_RESTART_WEIGHT };
                 for stretch in &part.stretches {
                     for (number, objective) in objectives.iter().enumerate() {
                         let error =
@@ -275,13 +284,13 @@ impl<'a> Clerk<'a> {
                                 (&mut cell.0, &mut cell.1)
                             }
                         };
-                        *sum += error;
-                        *count += ticks;
+                        *sum += weight * error;
+                        *count += weight * ticks as f64;
                     }
                 }
             }
         }
-        let mean = |sum: f64, ticks: usize| (sum / ticks.max(1) as f64).min(HOPELESS);
+        let mean = |sum: f64, ticks: f64| (sum / ticks.max(1.0)).min(HOPELESS);
         Ok(Score {
             training: training.iter().map(|&(sum, ticks)| mean(sum, ticks)).collect(),
             held_out: held_out

@@ -95,7 +95,7 @@ pub fn learn(
         is_refitted: findings.is_refitted,
         agreement: study
             .induction()
-            .filter(|induction| induction.is_trusted)
+            .filter(|induction| induction.trust.is_some())
             .and_then(|induction| induction.agreement),
         objectives,
         epochs,

@@ -15,12 +15,14 @@ pub const THESIS_LEAVES: [&str; 5] =
     ["move_to_target", "turn_to_target", "wait", "is_within(1..45 m)", "is_approaching(1..45 deg)"];
 
 /// What the default method uses unless told otherwise. Of two that fit alike it takes the earlier.
-pub const DEFAULT_LEAVES: [&str; 16] = [
+pub const DEFAULT_LEAVES: [&str; 18] = [
     "wait",
     "turn_to_target",
     "move_to_target",
     "move_toward(? m/s)",
     "move_away(? m/s)",
+    "follow(gap: ? m, headway: ? s, top_speed: ? m/s)",
+    "follow(gap: ? m, headway: ? s, top_speed: ? m/s, path: trail)",
     "follow(gap: ? m, headway: ? s, response: ? s)",
     "follow(gap: ? m, headway: ? s, response: ? s, path: trail)",
     "is_within(? m)",
@@ -155,11 +157,13 @@ impl Leaves {
     /// Gives each open slot a range that suits its dimension in these recordings.
     pub(crate) fn fit_ranges(&mut self, scales: Scales) {
         for entry in &mut self.entries {
+            // The top speed of `follow` is only ever approached, so it lies far above any that was seen.
+            let speed_margin = if entry.template.mentions("follow") { 4.0 } else { 1.5 };
             let is_timer = entry.template.mentions("time_in_action");
             for slot in entry.template.slots.iter_mut().filter(|slot| slot.is_open) {
                 let high = match slot.unit.dimension() {
                     Dimension::LENGTH => scales.distance,
-                    Dimension::SPEED => 1.5 * scales.speed,
+                    Dimension::SPEED => to_digits(speed_margin * scales.speed, 3),
                     Dimension::ANGLE => 180.0,
                     Dimension::TIME if is_timer => 120.0,
                     _ => 8.0,

@@ -122,14 +122,19 @@ impl<W: World> EntityHost<'_, W> {
                 Command::Go { direction, speed: known(arguments[0])? }
             }
             _ => {
-                let &[gap, headway, response, keeps_to_trail, target] = arguments else {
+                let &[gap, headway, response, top_speed, keeps_to_trail, target] = arguments else {
                     return None;
                 };
                 let leader = self.motion(target)?;
                 let pace = leader.velocity.length();
                 let excess = leader.position.distance(self.here()) - gap - headway * pace;
                 // Closing a difference in less than a tick would overshoot.
-                let speed = known(pace + excess / response.max(self.body.tick))?;
+                let mut speed = known(pace + excess / response.max(self.body.tick))?;
+                if top_speed > 0.0 {
+                    // The fourth power, as in Treiber's intelligent driver model, leaves low speeds alone.
+                    let share = speed * speed / (top_speed * top_speed);
+                    speed /= (1.0 + share * share).sqrt().sqrt();
+                }
                 let along_trail = match keeps_to_trail != 0.0 && speed > 0.0 {
                     true => self.along_trail(EntityId::from_value(target)?, speed),
                     false => None,

@@ -164,9 +164,10 @@ fn actions() -> [(ActionId, Word); 6] {
                 .parameter(number("gap", Dimension::LENGTH))
                 .parameter(number("headway", Dimension::TIME).default("1 s"))
                 .parameter(number("response", Dimension::TIME).default("headway"))
+                .parameter(number("top_speed", Dimension::SPEED).default("0 m/s"))
                 .parameter(Parameter::new("path", paths).default("direct"))
                 .parameter(target())
-                .doc("Keeps the gap plus the distance that the target covers in the headway: goes at the target's speed, plus what would close the difference in the response time.")
+                .doc("Keeps the gap plus the distance that the target covers in the headway: goes at the target's speed, plus what would close the difference in the response time. With a top speed other than zero, it eases off as it nears that speed, and so hangs back at a fast pace.")
                 .phrase("follow the target, keeping {gap} plus {headway} behind it"),
         ),
     ]

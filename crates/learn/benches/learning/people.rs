@@ -87,6 +87,9 @@ pub(crate) fn table(data: &Path, options: &Options) {
             if train_name.starts_with("Cars") { show(learned(true).0) } else { String::new() };
         let (train, test) = (episodes(&train, 0.2), episodes(&test, 0.2));
         let idm = calibrated_idm(&train);
+        if options.explains {
+            eprintln!("IDM in training: {:?}", errors(&train, |episode| drive(idm, episode)));
+        }
         println!(
             "| {train_name} | {test_name} | {:.3} | {} | {} | {nodes} | {seconds:.1} | {individuals} |",
             constant_gap(&train, &test),

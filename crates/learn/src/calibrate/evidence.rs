@@ -39,6 +39,8 @@ pub(super) struct Evidence {
     pub(super) noise: f64,
     /// Meters that a subject covers in a tick when it is moving briskly.
     pub(super) stride: f64,
+    /// Meters per second that no subject clearly exceeded.
+    pub(super) top_speed: f64,
     /// The share of a miss by which the estimate of the position is corrected.
     pub(super) gain: f64,
     pub(super) situations: Situations,
@@ -51,13 +53,15 @@ impl Evidence {
         let noise = quantile(episodes.iter().map(|episode| noise(episode.pair.subject())), 0.5)
             .unwrap_or(0.0);
         let stride = brisk_speed(episodes) * episodes[0].tick;
+        let top_speed = 1.05 * speed_quantile(episodes, 0.995);
         // A Kalman filter at its steady state, for a body that is right to 5% on each tick.
         let drift = 0.05 * stride * (0.05 * stride);
         let predicted = (drift + (drift * drift + 4.0 * drift * noise * noise).sqrt()) / 2.0;
         let gain = predicted / (predicted + noise * noise);
         let episodes: Vec<Episode> = episodes.iter().map(without_target_noise).collect();
         let situations = Situations::new(&episodes, noise > NOISY * stride);
-        let mut evidence = Self { episodes, noise, stride, gain, situations, tolerance: 0.0 };
+        let mut evidence =
+            Self { episodes, noise, stride, top_speed, gain, situations, tolerance: 0.0 };
         evidence.tolerance = match evidence.is_noisy() {
             true => predicted + noise * noise,
             false => 4.0 * noise * noise + 1e-4 * stride * stride,
@@ -180,6 +184,10 @@ impl Evidence {
 
 /// Meters per second that subjects reach while moving, over spans long enough to outrun noise.
 pub(crate) fn brisk_speed(episodes: &[Episode]) -> f64 {
+    speed_quantile(episodes, 0.95)
+}
+
+fn speed_quantile(episodes: &[Episode], share: f64) -> f64 {
     let speeds_of = |episode: &Episode| -> Vec<f64> {
         let span = (3.0 / episode.tick).ceil() as usize;
         let path: Vec<Vec2> = match episode.has_positions {
@@ -189,7 +197,7 @@ pub(crate) fn brisk_speed(episodes: &[Episode]) -> f64 {
         let seconds = span as f64 * episode.tick;
         path.windows(span + 1).map(|points| points[0].distance(points[span]) / seconds).collect()
     };
-    quantile(episodes.iter().flat_map(speeds_of), 0.95).unwrap_or(0.0).max(0.1)
+    quantile(episodes.iter().flat_map(speeds_of), share).unwrap_or(0.0).max(0.1)
 }
 
 fn without_target_noise(episode: &Episode) -> Episode {

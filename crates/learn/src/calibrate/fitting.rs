@@ -53,6 +53,14 @@ impl Context<'_> {
         misses
     }
 
+    /// The mean miss along the way, beyond what noise accounts for, in strides.
+    pub(super) fn misfit(&self, explanation: &Explanation) -> f64 {
+        let along: Vec<f64> =
+            self.misses(explanation, &explanation.model).into_iter().step_by(3).collect();
+        let mean = along.iter().map(|miss| miss.abs()).sum::<f64>() / along.len().max(1) as f64;
+        (mean - 1.2 * self.evidence.noise).max(0.0) / self.evidence.stride
+    }
+
     /// Factors that make least squares follow the heavy-tailed surprise near these misses. The
     /// tolerance is widened to the present misfit, so that a rough model still feels every tick.
     fn weights(&self, misses: &[f64]) -> Vec<f64> {

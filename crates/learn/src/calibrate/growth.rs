@@ -10,6 +10,7 @@ use super::evidence::Segment;
 use super::labeling::{Explanation, Label, switches};
 use super::tracker::Tracker;
 use super::{Context, Model};
+use crate::Leaf;
 use crate::knobs::is_limiting;
 use crate::numeric::{least, to_digits};
 
@@ -26,6 +27,13 @@ const LONGEST_CADENCE: f64 = 6.0;
 impl Context<'_> {
     pub(super) fn cost(&self, explanation: &Explanation) -> f64 {
         let numbers = self.knobs(&explanation.model).len() as f64;
+        // Flickering toward a speed that was never reached can soak up noise, and explains nothing.
+        let is_unreached = |action: &Leaf| {
+            self.chooses_speed(action.template) && action.values[0] > self.evidence.top_speed
+        };
+        let unreached =
+            explanation.model.actions.iter().filter(|action| is_unreached(action)).count() as f64;
+        let numbers = numbers + 3.0 * unreached;
         explanation.length + numbers * (PRICE_OF_A_NUMBER + LEAST_GAIN * explanation.length)
     }
 
@@ -65,6 +73,7 @@ impl Context<'_> {
                 self.other_cadences(&best),
                 self.reductions(&best.model),
             ]);
+            kinds.extend(self.other_phases(&best.model));
             // An action with several numbers fits anything somewhat, and would hide a plainer cause.
             let better = (self.best_change(&best, kinds, segments)).or_else(|| {
                 self.best_change(&best, self.further_actions(&best, true, random), segments)
@@ -92,6 +101,41 @@ impl Context<'_> {
         let tried: Vec<Explanation> = kinds.into_par_iter().filter_map(try_kind).collect();
         least(tried, |explanation| self.cost(explanation))
             .filter(|better| self.cost(better) < self.cost(best) - 2.0)
+    }
+
+    /// The model deciding a tick sooner, and a tick later. Under noise, a body that starts early and
+    /// sluggishly looks much like one that starts late and briskly.
+    fn other_phases(&self, model: &Model) -> Vec<Vec<Model>> {
+        let cadence = model.body.ticks_per_decision as usize;
+        let shifted = |(shift, briskness): (usize, f64)| {
+            let mut body = model.body;
+            for setting in [Setting::Acceleration, Setting::Braking]
+                .into_iter()
+                .filter(|setting| self.free.contains(setting))
+            {
+                body.set(setting, briskness * body.get(setting));
+            }
+            let phases = |only: Option<usize>| {
+                let phases = model.phases.iter().enumerate();
+                phases
+                    .map(|(index, phase)| {
+                        if only.is_none_or(|only| only == index) {
+                            (phase + shift) % cadence
+                        } else {
+                            *phase
+                        }
+                    })
+                    .collect()
+            };
+            let singly = (0..model.phases.len().min(4))
+                .map(|index| Model { phases: phases(Some(index)), ..model.clone() });
+            singly.chain([Model { body, phases: phases(None), ..model.clone() }]).collect()
+        };
+        [(1, 2.5), (cadence - 1, 0.4)]
+            .into_iter()
+            .filter(|_| cadence > 1 && self.evidence.is_noisy())
+            .map(shifted)
+            .collect()
     }
 
     /// The model with each limit far from where fitting left it.
@@ -224,7 +268,8 @@ impl Context<'_> {
         let is_gradual = [Setting::Acceleration, Setting::Braking, Setting::Lag]
             .iter()
             .any(|&setting| is_limiting(body, setting));
-        (is_gradual && body.tick >= 0.25 && self.free.contains(&Setting::Step))
+        let would_show = body.tick >= 0.25 && !self.evidence.is_noisy();
+        (is_gradual && would_show && self.free.contains(&Setting::Step))
             .then(|| to_digits(body.tick / 10.0, 6))
     }
 

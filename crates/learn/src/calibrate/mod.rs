@@ -53,6 +53,9 @@ pub(crate) struct Calibration {
     pub(crate) episodes: Vec<Episode>,
     /// Meters of noise on the subjects' positions.
     pub(crate) noise: f64,
+    /// How far the actions miss the recorded steps on average, beyond the noise, in strides.
+    /// None where noise hides that.
+    pub(crate) misfit: Option<f64>,
 }
 
 /// What is known before calibrating.
@@ -167,6 +170,7 @@ pub(crate) fn calibrate(episodes: &[Episode], givens: &Givens<'_>) -> Calibratio
             phases,
             episodes: context.evidence.episodes,
             noise,
+            misfit: None,
         };
     }
 
@@ -188,8 +192,9 @@ pub(crate) fn calibrate(episodes: &[Episode], givens: &Givens<'_>) -> Calibratio
     context.name_the_usual_speed(&mut whole);
     let (decisions, episodes) =
         (decisions::decisions(&context, &whole), decisions::cleaned(&context, &whole));
+    let misfit = (!context.evidence.is_noisy()).then(|| context.misfit(&whole));
     let Model { body, actions, phases, .. } = whole.model;
-    Calibration { body, actions, decisions, phases, episodes, noise }
+    Calibration { body, actions, decisions, phases, episodes, noise, misfit }
 }
 
 /// The offered actions that a track can reveal, without those that would retrace it alike.
@@ -204,7 +209,10 @@ fn movements(context: &Context<'_>) -> Vec<usize> {
         // Two ways to follow differ in their path, which labeling hardly weighs.
         let is_twin = |&other: &usize| {
             let other = leaves.template(other);
-            own.slots().len() > 1 && other.called() == own.called() && other.slots() == own.slots()
+            own.slots().len() > 1
+                && other.called() == own.called()
+                && other.slots().len() == own.slots().len()
+                && other.slots().iter().zip(own.slots()).all(|(a, b)| a.unit == b.unit)
         };
         let moves = own.called().is_some_and(|name| standard.find_action(name).is_some());
         let is_covered =

@@ -38,6 +38,7 @@ pub(super) struct Tracker<'a> {
     pub(super) evidence: &'a Evidence,
     body: Body,
     dynamics: Dynamics,
+    window: usize,
     /// One per action of the model.
     agents: Vec<(Drill, Agent)>,
 }
@@ -60,6 +61,7 @@ impl<'a> Tracker<'a> {
             evidence: &context.evidence,
             body: model.body,
             dynamics: Dynamics::new(&model.body, model.body.tick),
+            window: model.body.window_steps(model.body.tick),
             agents,
         }
     }
@@ -85,7 +87,7 @@ impl<'a> Tracker<'a> {
     ) -> Estimate {
         let episode = &self.evidence.episodes[episode];
         let (drill, agent) = &mut self.agents[action];
-        let window = self.body.window_steps(episode.tick);
+        let window = self.window;
         let mut glimpse =
             Glimpse { episode, window, tick: 0, state: estimate.state, command: Command::Stop };
         let mut status = Status::Success;

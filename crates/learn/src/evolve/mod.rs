@@ -3,6 +3,8 @@
 mod breeding;
 pub mod nsga2;
 mod simplify;
+#[cfg(test)]
+mod tests;
 mod variation;
 
 pub use breeding::{Breeding, Epoch, Scored};

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::bits::Bits;
 use super::readings::{Probe, Row, probes, readings};
 use super::{Inducer, Readings, Rules, Table};
+use crate::calibrate::Calibration;
 use crate::error::Result;
 use crate::numeric::least;
 use crate::{Leaf, Study, Tree};
@@ -26,9 +27,12 @@ pub(crate) struct Induction {
     pub(crate) refitted: Tree,
     /// The calibrated body, with the delay and window under which decisions make the most sense.
     pub(crate) body: Body,
-    /// Whether the first tree foresees changes of action. One that only says "carry on" does not,
-    /// however many rows it gets right.
-    pub(crate) is_trusted: bool,
+    /// How many times better in closed loop a tree must be to displace the first, if that foresees
+    /// the recorded decisions.
+    ///
+    /// A subject that stops and goes is out of step with its own replay half of the time, so a
+    /// smooth tree that keeps to the middle can halve its error without being anything like it.
+    pub(crate) trust: Option<f64>,
     /// The share of held-out decisions that the first tree gets right.
     pub(crate) agreement: Option<f64>,
     /// The least and greatest threshold that matters, by template.
@@ -139,11 +143,26 @@ pub(crate) fn induce_from_recordings(
         trees: found.iter().map(|rules| tree(&inducer.settled(rules.clone()))).collect(),
         refitted: tree(&refitted),
         body: tables.body,
-        is_trusted: (inducer.errors(&best) as f64) < 0.6 * changes.count() as f64,
+        trust: trust(study.calibration(), inducer.errors(&best) as f64 / changes.count() as f64)
+            .filter(|_| best.size() > 1),
         agreement: (held_out.count() > 0)
             .then(|| 1.0 - best.errors(&held_out, table) as f64 / held_out.count() as f64),
         ranges: tables.ranges.clone(),
     }))
+}
+
+/// How far to trust rules that make `errors` per change of action. Counting against the changes
+/// exposes rules that only say "carry on", however many rows they get right.
+///
+/// People's smooth motion can be retraced roughly by a sluggish body that flickers between actions,
+/// and rules can foresee that flicker. So the worse the actions fit, the less the rules count.
+fn trust(calibration: &Calibration, errors: f64) -> Option<f64> {
+    let levels: &[(f64, f64)] = match calibration.misfit {
+        None => &[(0.35, 3.0), (0.6, 1.5)],
+        Some(..0.002) => &[(0.15, 10.0), (0.6, 2.0)],
+        Some(_) => &[(0.15, 1.5)],
+    };
+    levels.iter().find(|level| errors < level.0).map(|level| level.1)
 }
 
 /// The best rules, then others that make for a choice of sizes and defaults.

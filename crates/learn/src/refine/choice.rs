@@ -1,37 +1,50 @@
 //! Choosing among finalists by what they do on the held-out stretches.
 
-use crate::Scored;
+use drillmaster_world::Setting;
 
-/// The share of the held-out error that each further node must save.
+use crate::knobs::is_limiting;
+use crate::{Candidate, Scored};
+
+/// The share of the held-out error that a more complex tree must save. Stretches of the same runs
+/// cannot show what complexity costs in a run at another pace, so a slight gain is not worth it.
+const LEAST_GAIN: f64 = 0.05;
+/// The share that each further node must save besides.
 const GAIN_PER_NODE: f64 = 0.01;
-/// How many times better a tree must be to displace one that foresees the recorded decisions.
-///
-/// A subject that stops and goes is out of step with its own replay half of the time, so a smooth
-/// tree that merely keeps to the middle can halve its error without being anything like it.
-const TRUSTED_MARGIN: f64 = 3.0;
+/// How many times better a tree must be for its gain to need no test.
+const BEYOND_DOUBT: f64 = 3.0;
+
+/// Nodes, then numbers, then how late its leaves are listed.
+fn complexity(scored: &Scored) -> (usize, usize, usize) {
+    let Candidate { tree, body } = &scored.candidate;
+    let limits = Setting::ALL.into_iter().filter(|&setting| is_limiting(body, setting)).count();
+    let numbers = limits + tree.leaves().map(|leaf| leaf.values.len()).sum::<usize>();
+    (scored.nodes, numbers, tree.leaves().map(|leaf| leaf.template).sum())
+}
 
 fn held_out(scored: &Scored) -> f64 {
     scored.score.held_out_error().unwrap_or(scored.score.training_error())
 }
 
 /// The best of `incumbent` and `challengers`, never worse on the held-out stretches than the first.
-/// `is_trusted` says whether a candidate decides as the recorded subjects were seen to.
+/// `trust` gives the margin that protects a candidate which decides as the subjects were seen to.
 pub(super) fn choose(
     incumbent: Scored,
     challengers: &[Scored],
-    is_trusted: impl Fn(&Scored) -> bool,
+    trust: impl Fn(&Scored) -> Option<f64>,
 ) -> Scored {
     let mut challengers: Vec<&Scored> = challengers.iter().collect();
     challengers.sort_by(|a, b| {
-        a.nodes.cmp(&b.nodes).then(a.score.training_error().total_cmp(&b.score.training_error()))
+        complexity(a)
+            .cmp(&complexity(b))
+            .then(a.score.training_error().total_cmp(&b.score.training_error()))
     });
     let mut best = &incumbent;
     for challenger in challengers {
         let (own, other) = (challenger.score.training_error(), best.score.training_error());
-        let displaces = if is_trusted(best) && !is_trusted(challenger) {
-            TRUSTED_MARGIN * held_out(challenger) < held_out(best) && TRUSTED_MARGIN * own < other
-        } else if challenger.nodes < best.nodes
-            || challenger.nodes == best.nodes && !is_trusted(best)
+        let displaces = if let (Some(margin), None) = (trust(best), trust(challenger)) {
+            margin * held_out(challenger) < held_out(best) && margin * own < other
+        } else if complexity(challenger) < complexity(best)
+            || complexity(challenger) == complexity(best) && trust(best).is_none()
         {
             held_out(challenger) <= held_out(best) && own <= 1.02 * other
         } else {
@@ -47,7 +60,7 @@ pub(super) fn choose(
 /// Whether `challenger` gains enough for its size, and more than chance would among the blocks.
 pub(super) fn is_clearly_better(challenger: &Scored, incumbent: &Scored) -> bool {
     let gain = held_out(incumbent) - held_out(challenger);
-    let added = challenger.nodes.saturating_sub(incumbent.nodes).max(1) as f64;
+    let added = challenger.nodes.saturating_sub(incumbent.nodes) as f64;
     let gains = || {
         incumbent.score.held_out.iter().zip(&challenger.score.held_out).map(|(old, new)| old - new)
     };
@@ -55,8 +68,9 @@ pub(super) fn is_clearly_better(challenger: &Scored, incumbent: &Scored) -> bool
     let variance =
         gains().map(|own| (own - gain) * (own - gain)).sum::<f64>() / (blocks - 1.0).max(1.0);
     let is_beyond_chance = gain * gain * blocks.max(1.0) > 4.0 * variance;
-    let is_beyond_doubt = TRUSTED_MARGIN * held_out(challenger) < held_out(incumbent);
-    gain > GAIN_PER_NODE * added * held_out(incumbent) && (is_beyond_chance || is_beyond_doubt)
+    let is_beyond_doubt = BEYOND_DOUBT * held_out(challenger) < held_out(incumbent);
+    gain > (LEAST_GAIN + GAIN_PER_NODE * added) * held_out(incumbent)
+        && (is_beyond_chance || is_beyond_doubt)
 }
 
 /// Those of `population` that no other beats in training error with as few nodes, smallest first.

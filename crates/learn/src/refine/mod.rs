@@ -16,7 +16,7 @@ use crate::evolve::{survivors, tournaments};
 use crate::numeric::{gaussian, least, seeded};
 use crate::{Algorithm, Breeding, Candidate, Findings, Judge, Knob, Plan, Scored, Study, Tree};
 
-/// An error below this share of the error of standing still is a match.
+/// An error below this share of that of the worst start is a match.
 const EXACT: f64 = 1e-10;
 /// Evaluations that one tuning may take.
 const TUNING: usize = 200;
@@ -69,47 +69,53 @@ impl Algorithm for Refinement {
             judge,
             population: Vec::new(),
         };
-        let (first, trusted) = run.first(random)?;
+        let (first, margin) = run.first(random)?;
+        let trusted = margin.is_some();
         let refitted = run.refitted(&first, trusted)?;
-        let is_trusted = |scored: &Scored| {
+        let trust = |scored: &Scored| {
             let incumbent = refitted.as_ref().unwrap_or(&first);
-            trusted && decides_alike(&scored.candidate.tree, &incumbent.candidate.tree, study)
+            margin
+                .filter(|_| decides_alike(&scored.candidate.tree, &incumbent.candidate.tree, study))
         };
         let mut best = refitted.clone().unwrap_or_else(|| first.clone());
         let seeds =
             run.score([seeds::induced(study), seeds::lone_actions(study, random)].concat())?;
-        if !trusted {
-            best = choose(best, &front(&seeds), is_trusted);
-        }
-        let unrefined = if trusted { first.clone() } else { best.clone() };
-        let worst = run
-            .population
-            .iter()
-            .map(|scored| scored.score.training_error())
-            .filter(|&error| error < 1e20)
-            .fold(0.0, f64::max);
+        let errors = run.population.iter().map(|scored| scored.score.training_error());
+        let worst = errors.filter(|&error| error < 1e20).fold(0.0, f64::max);
         let is_exact = |scored: &Scored| {
             scored.score.training_error().max(scored.score.held_out_error().unwrap_or(0.0))
                 <= EXACT * worst
         };
+        let mut unrefined = first.clone();
         run.end_epoch();
 
         if !is_exact(&best) {
-            if trusted {
-                // Only a far better tree could displace it, and that would show early.
-                run.budget = run.budget.min(run.judge.evaluations() + self.evaluations / 4);
+            // Finding an action's numbers is still induction: it sets the mark for refinement to beat.
+            let lone_actions = run.tune(best_lone_actions(&seeds, study), true)?;
+            let mut induced = front(&seeds);
+            induced.retain(|seed| {
+                seed.candidate.tree.as_leaf().is_none_or(|leaf| leaf.values.len() < 2)
+            });
+            best = choose(best, &[induced, lone_actions].concat(), trust);
+            if trust(&best).is_none() && study.start().is_none() {
+                unrefined = best.clone();
             }
-            let mut starts = vec![first.clone(), best.clone()];
-            starts.retain(|start| start.candidate == best.candidate || study.start().is_some());
-            starts.dedup_by(|a, b| a.candidate == b.candidate);
-            let polished = run.tune(starts, !trusted)?;
-            best = choose(best, &polished, is_trusted);
-            run.tune(best_lone_actions(&seeds, study), true)?;
+            if trust(&best).is_some_and(|margin| margin >= 3.0) {
+                // Only a far better tree could displace it, and that would show early.
+                run.budget = run.budget.min(run.judge.evaluations() + self.evaluations / 8);
+            }
+            let mut starts = vec![best.clone()];
+            starts.extend(
+                Some(first.clone())
+                    .filter(|first| study.start().is_some() && first.candidate != best.candidate),
+            );
+            let polished = run.tune(starts, trust(&best).is_none())?;
+            best = choose(best, &polished, trust);
             run.evolve(is_exact, random)?;
             let finalists = run.round(front(&run.population))?;
-            best = choose(best, &finalists, is_trusted);
+            best = choose(best, &finalists, trust);
         }
-        let is_refitted = refitted.is_some() && is_trusted(&best);
+        let is_refitted = refitted.is_some() && trust(&best).is_some();
         let mut population = survivors(&run.population, self.breeding.population);
         population.retain(|scored| scored.candidate != best.candidate);
         population.push(best.clone());
@@ -163,8 +169,8 @@ impl Run<'_, '_> {
         Ok(scored)
     }
 
-    /// The tree to beat, and whether it is trusted: the user's, or else the likeliest induced one.
-    fn first(&mut self, random: &mut impl Rng) -> Result<(Scored, bool)> {
+    /// The tree to beat, and how far it is trusted: the user's, or else the likeliest induced one.
+    fn first(&mut self, random: &mut impl Rng) -> Result<(Scored, Option<f64>)> {
         let (study, breeding) = (self.study, self.breeding);
         let induction = study.induction().filter(|induction| {
             study.start().is_none() && breeding.admits(&induction.trees[0], study)
@@ -184,7 +190,7 @@ impl Run<'_, '_> {
             )
         })?;
         self.admit(std::slice::from_ref(&first));
-        Ok((first, induction.is_some_and(|induction| induction.is_trusted)))
+        Ok((first, induction.and_then(|induction| induction.trust)))
     }
 
     /// A trusted tree with its thresholds fitted to all of the data, if that does no harm.

@@ -1,9 +1,11 @@
 //! The candidates that refinement starts from.
 
+use drillmaster_behavior::Dimension;
 use drillmaster_behavior::ast::Composite;
 use drillmaster_world::{Body, Setting};
 use rand::Rng;
 
+use crate::calibrate::brisk_speed;
 use crate::leaves::Role;
 use crate::numeric::{gaussian, to_digits};
 use crate::{Candidate, Study, Tree, simplify};
@@ -76,10 +78,17 @@ pub(super) fn lone_actions(study: &Study<'_>, random: &mut impl Rng) -> Vec<Cand
         Setting::TurnRadius,
         Setting::Step,
         Setting::Delay,
+        Setting::Window,
     ] {
         if study.is_open(setting) {
             body.set(setting, Body::default().get(setting));
         }
+    }
+    if study.is_open(Setting::Cadence) {
+        body.ticks_per_decision = 1;
+    }
+    if study.is_open(Setting::Speed) {
+        body.speed = to_digits(brisk_speed(study.episodes()), 2);
     }
     if study.is_open(Setting::Lag) {
         body.lag = 0.5 * body.tick.max(1.0);
@@ -89,11 +98,15 @@ pub(super) fn lone_actions(study: &Study<'_>, random: &mut impl Rng) -> Vec<Cand
         let slots = leaves.template(template).slots();
         let mut forms: Vec<_> =
             (0..(DRAWS * slots.len()).max(1)).map(|_| leaves.draw(template, random)).collect();
-        // Ranges are generous, and the truth is mostly in their lower part.
+        // Ranges of lengths and times are generous, and the truth is mostly in their lower part.
         for form in forms.iter_mut().step_by(2) {
-            form.values.iter_mut().zip(slots).for_each(|(value, slot)| {
-                *value = to_digits(slot.low + (*value - slot.low) / 3.0, 4)
-            });
+            form.values
+                .iter_mut()
+                .zip(slots)
+                .filter(|(_, slot)| slot.unit.dimension() != Dimension::SPEED)
+                .for_each(|(value, slot)| {
+                    *value = to_digits(slot.low + (*value - slot.low) / 3.0, 4)
+                });
         }
         candidates.extend(forms.into_iter().map(|leaf| Candidate { tree: Tree::Leaf(leaf), body }));
     }
