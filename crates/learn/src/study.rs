@@ -48,8 +48,11 @@ impl<'a> Study<'a> {
         watcher: &dyn Watcher,
     ) -> Result<Self> {
         let skeleton = &problem.skeleton;
+        let suggested = simulator.suggested_leaves().iter().filter(|_| plan.induces.is_some());
+        let usual: Vec<String> =
+            plan.leaves.iter().cloned().chain(suggested.map(|&leaf| leaf.to_owned())).collect();
         let mut leaves =
-            Leaves::parse(problem.leaves.as_ref().unwrap_or(&plan.leaves), skeleton, simulator)?;
+            Leaves::parse(problem.leaves.as_ref().unwrap_or(&usual), skeleton, simulator)?;
         let start = skeleton.users_part().map(|part| leaves.adopt(part, skeleton, simulator));
         let mut pairs = long_enough(&problem.pairs)?;
         let training_episodes = pairs.len();

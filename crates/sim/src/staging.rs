@@ -63,6 +63,10 @@ impl Simulator for Staging {
                 || WORDS.vocabulary.find_action("wait") == Some(action))
     }
 
+    fn suggested_leaves(&self) -> &[&str] {
+        if self.scenario.is_ground_truth { &[] } else { &["can_see", "not can_see"] }
+    }
+
     fn simulate(&self, trial: &Trial<'_>, outcome: &mut Outcome) -> Result<(), WorldError> {
         let body = trial.drill.body_of(&trial.episode.pair.subject().name);
         CAST.conduct(&mut self.world(trial.episode, &body), trial, outcome)

@@ -213,7 +213,7 @@ impl Body {
     /// The settings that a `body` block needs to describe this body.
     pub fn settings(&self) -> Vec<(Setting, f64)> {
         let is_worth_writing = |setting: Setting| {
-            matches!(setting, Setting::Tick | Setting::Cadence)
+            matches!(setting, Setting::Tick | Setting::Cadence | Setting::Speed)
                 || self.get(setting) != Self::default().get(setting)
         };
         (Setting::ALL.into_iter().filter(|&setting| is_worth_writing(setting)))

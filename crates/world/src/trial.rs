@@ -46,6 +46,11 @@ pub trait Simulator: Sync {
         false
     }
 
+    /// Conditions of this world that learning should try beside the usual ones.
+    fn suggested_leaves(&self) -> &[&str] {
+        &[]
+    }
+
     /// Runs a trial, usually with [`Cast::conduct`].
     fn simulate(&self, trial: &Trial<'_>, outcome: &mut Outcome) -> Result<(), WorldError>;
 

@@ -68,8 +68,8 @@ fn json_gives_line_column_and_fix() {
         "line": 2, "column": 10,
     });
     let files = json!([
-        { "file": "a.drill", "ok": true, "diagnostics": [] },
-        { "file": "b.drill", "ok": false, "diagnostics": [error] },
+        { "file": "a.drill", "ok": true, "diagnostics": [], "placeholders": [] },
+        { "file": "b.drill", "ok": false, "diagnostics": [error], "placeholders": [] },
     ]);
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(report, json!({ "version": 1, "ok": false, "files": files }));

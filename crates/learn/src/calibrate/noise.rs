@@ -2,7 +2,7 @@
 
 use drillmaster_world::{Track, Vec2};
 
-use crate::numeric::quantile;
+use crate::numeric::{least, quantile};
 
 /// The most ticks in one straight piece, which bounds the work.
 const LONGEST_PIECE: usize = 150;
@@ -70,29 +70,16 @@ impl Piece {
     }
 }
 
-/// Pieces are fitted apart; a jump between two would read as a burst of speed. So they are made to
-/// meet, at whichever of the two ticks around their border they are closer.
+/// Pieces are fitted apart, and a jump between two would read as a burst of speed. So the path
+/// changes from one to the next where they come closest, which noise may put a few ticks off.
 fn joined(pieces: &[Piece]) -> Vec<Vec2> {
-    let mut path = vec![pieces[0].at(0)];
+    let mut path = Vec::new();
     for (index, piece) in pieces.iter().enumerate() {
-        let (tick, corner) = match pieces.get(index + 1) {
-            None => (piece.end - 1, piece.at(piece.end - 1)),
-            Some(next) => {
-                let apart = |tick: usize| piece.at(tick).distance(next.at(tick));
-                let tick =
-                    if apart(piece.end) < apart(piece.end - 1) { piece.end } else { piece.end - 1 };
-                let (own, other) =
-                    ((piece.end - piece.start) as f64, (next.end - next.start) as f64);
-                let share = match (piece.is_halt, next.is_halt) {
-                    (true, _) => 0.0,
-                    (false, true) => 1.0,
-                    (false, false) => other / (own + other),
-                };
-                (tick, piece.at(tick).lerp(next.at(tick), share))
-            }
-        };
-        let (from, steps) = (path[path.len() - 1], (tick + 1).saturating_sub(path.len()));
-        path.extend((1..=steps).map(|step| from.lerp(corner, step as f64 / steps as f64)));
+        let last = pieces.get(index + 1).and_then(|next| {
+            let near = piece.end.saturating_sub(3).max(piece.start)..(piece.end + 2).min(next.end);
+            least(near, |&tick| piece.at(tick).distance(next.at(tick)))
+        });
+        path.extend((path.len()..=last.unwrap_or(piece.end - 1)).map(|tick| piece.at(tick)));
     }
     path
 }
@@ -179,7 +166,9 @@ mod tests {
                 .zip(walk())
                 .map(|(&found, real)| (found - real).length_squared())
                 .sum();
-            assert!(found.len() == 160 && (squares / 160.0).sqrt() < 0.3, "seed {seed}");
+            // The noisy points are 0.71 m off.
+            let error = (squares / 160.0).sqrt();
+            assert!(found.len() == 160 && error < 0.3, "seed {seed}: {error}");
             assert!(found[65].distance(found[95]) < 1e-9, "seed {seed}");
         }
     }

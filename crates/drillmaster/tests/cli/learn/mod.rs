@@ -2,6 +2,7 @@
 
 mod api;
 mod experiments;
+mod hashes;
 mod interruptions;
 mod pairs;
 mod public_data;
