@@ -25,7 +25,7 @@ impl Browser {
     pub(crate) fn open(page: &Path) -> Option<Self> {
         if !cfg!(unix) || Command::new("chromium").arg("--version").output().is_err() {
             // Written past the test harness, which would hide it.
-            writeln!(std::io::stderr(), "skipped: this test needs `chromium`").unwrap();
+            std::io::stderr().write_all(b"skipped: this test needs `chromium`\n").unwrap();
             return None;
         }
         let profile = tempfile::tempdir().unwrap();

@@ -12,7 +12,7 @@ impl Simulation {
     pub fn trace(&mut self, entity: EntityId) -> bool {
         let has_behavior = self.agents.iter().any(|agent| agent.entity == entity);
         if has_behavior {
-            self.traces.entry(entity).or_insert_with(Trace::new);
+            self.traces.entry(entity).or_default();
         }
         has_behavior
     }
