@@ -1,13 +1,13 @@
 //! One shape of tree, with numbers of their own for each subject.
 
 use drillmaster_behavior::Type;
-use drillmaster_behavior::ast::{Block, Entry, Expr, ExprKind, File, Item, Parameter};
+use drillmaster_behavior::ast::{Block, Entry, Expr, ExprKind, Item, Parameter};
 use drillmaster_world::{Setting, setting_entries};
 
 use crate::error::{LearnError, Result};
 use crate::leaves::Role;
 use crate::refine::{knobs, tune};
-use crate::{Candidate, Judge, Knob, Leaf, Scored, Skeleton, Study};
+use crate::{Candidate, Finalist, Judge, Knob, Leaf, Score, Scored, Skeleton, Study, Tree};
 
 /// Evaluations for each subject, each over that subject's runs alone.
 const EVALUATIONS: usize = 150;
@@ -22,11 +22,13 @@ pub(crate) fn check(skeleton: &Skeleton) -> Result<()> {
     }
 }
 
-/// The file of `best` with its numbers as parameters, and a block for each subject whose own
-/// numbers also do better on its held-out stretches.
-pub(crate) fn personalize(best: &Scored, judge: &mut Judge<'_>) -> Result<File> {
+/// `best`, or a shape induced for individuals, with its numbers as parameters and a block for each
+/// subject that has others. Tuned numbers are kept if they do no worse on its held-out stretches.
+pub(crate) fn personalize(best: &Scored, judge: &mut Judge<'_>) -> Result<Finalist> {
     let study = judge.study();
-    let (leaves, shared) = (study.leaves(), &best.candidate);
+    let induced = induced_trees(study);
+    let shape = induced.map(|trees| Candidate { tree: trees[0].clone(), body: study.body() });
+    let (leaves, shared) = (study.leaves(), shape.as_ref().unwrap_or(&best.candidate));
     let mut knobs = knobs(shared, study);
     // `doing` compares constants, so an action that it names by its numbers must keep them.
     let spelled_out = |leaf: &Leaf| {
@@ -46,19 +48,39 @@ pub(crate) fn personalize(best: &Scored, judge: &mut Judge<'_>) -> Result<File> 
         .collect();
     knobs.retain(|knob| !common.contains(knob));
 
-    let mut subjects: Vec<&str> = Vec::new();
-    for episode in &study.episodes()[..study.training_episodes()] {
-        let name = episode.pair.subject().name.as_str();
-        subjects.extend((!subjects.contains(&name)).then_some(name));
-    }
-    let personal = judge.in_parallel(subjects.clone(), EVALUATIONS, |subject, clerk| {
-        clerk.subject = Some(subject.to_owned());
-        let Some(start) = clerk.score(shared.clone())? else { return Ok(None) };
-        let tuned = tune(start.clone(), &knobs, clerk)?;
-        let is_better = tuned.score.held_out_error() <= start.score.held_out_error()
-            && tuned.candidate != *shared;
-        Ok(is_better.then_some(tuned.candidate))
+    // Induced thresholds are closer to the truth than closed-loop error could bring them.
+    let mut tuned_knobs = knobs.clone();
+    tuned_knobs.retain(|knob| induced.is_none() || !knob.is_threshold(shared, leaves));
+
+    let subjects = study.subjects();
+    let jobs = subjects.iter().enumerate().collect();
+    let personal = judge.in_parallel(jobs, EVALUATIONS, |(index, subject), clerk| {
+        clerk.subject = Some((*subject).to_owned());
+        let tree = induced.map_or(&shared.tree, |trees| &trees[index]).clone();
+        let Some(start) = clerk.score(Candidate { tree, body: shared.body })? else {
+            return Ok(None);
+        };
+        let tuned = tune(start.clone(), &tuned_knobs, clerk)?;
+        Ok(Some(if tuned.score.held_out_error() <= start.score.held_out_error() {
+            tuned
+        } else {
+            start
+        }))
     })?;
+    let scores: Vec<&Score> = personal.iter().flatten().map(|own| &own.score).collect();
+    let mean = |part: fn(&Score) -> &Vec<f64>| {
+        let at = |index: usize| {
+            scores.iter().map(|score| part(score)[index]).sum::<f64>() / scores.len() as f64
+        };
+        (0..part(&best.score).len()).map(at).collect()
+    };
+    let score = match scores.is_empty() {
+        true => best.score.clone(),
+        false => Score {
+            training: mean(|score| &score.training),
+            held_out: mean(|score| &score.held_out),
+        },
+    };
 
     let named = name_knobs(&knobs, shared, study);
     let name_at = |leaf: &Leaf, slot: usize| {
@@ -77,7 +99,11 @@ pub(crate) fn personalize(best: &Scored, judge: &mut Judge<'_>) -> Result<File> 
     let parameters: Vec<Parameter> = named.iter().map(|(_, parameter)| parameter.clone()).collect();
     let mut file = study.file_of(part, &parameters, &shared.body);
     for (subject, own) in subjects.into_iter().zip(personal) {
-        let Some(own) = own else { continue };
+        let Some(own) =
+            own.map(|own| own.candidate).filter(|own| induced.is_some() || own != shared)
+        else {
+            continue;
+        };
         let argument = |(knob, parameter): &(&Knob, Parameter)| {
             Entry::new(parameter.name.clone(), number(knob, &own, study))
         };
@@ -90,7 +116,12 @@ pub(crate) fn personalize(best: &Scored, judge: &mut Judge<'_>) -> Result<File> 
         let entries = named.iter().map(argument).chain(setting_entries(&settings)).collect();
         file.items.push(Item::Block(Block::new("individual", Some(subject.into()), entries)));
     }
-    Ok(file)
+    Ok(Finalist { file, nodes: leaves.size(&shared.tree), score })
+}
+
+/// Each subject's own form of one induced shape, unless the user has given the shape.
+pub(crate) fn induced_trees<'a>(study: &'a Study<'_>) -> Option<&'a [Tree]> {
+    study.induction().filter(|_| study.start().is_none())?.personal.as_deref()
 }
 
 /// The leaf and slot of a knob of the tree.

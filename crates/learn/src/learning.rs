@@ -23,7 +23,7 @@ pub struct Finalist {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Learned {
-    /// The result. With individuals, its score is that of the numbers that they share.
+    /// The result. With individuals, its score is the mean of theirs.
     pub best: Finalist,
     /// Its body.
     pub body: Body,
@@ -78,7 +78,11 @@ pub fn learn(
     let mut best = finalist(&findings.best);
     if problem.individuals {
         watcher.stage("fitting individuals");
-        best.file = individuals::personalize(&findings.best, &mut judge)?;
+        best = individuals::personalize(&findings.best, &mut judge)?;
+        if individuals::induced_trees(&study).is_some() {
+            (findings.best.candidate.body, findings.unrefined, findings.is_refitted) =
+                (study.body(), None, false);
+        }
     }
     findings.population.sort_by(|a, b| {
         a.nodes.cmp(&b.nodes).then(a.score.training_error().total_cmp(&b.score.training_error()))

@@ -189,6 +189,20 @@ impl<'a> Study<'a> {
         }
     }
 
+    /// The names of the subjects that are learned from, each once.
+    pub(crate) fn subjects(&self) -> Vec<&str> {
+        let mut subjects = Vec::new();
+        for episode in &self.episodes[..self.training_episodes] {
+            let name = episode.pair.subject().name.as_str();
+            subjects.extend((!subjects.contains(&name)).then_some(name));
+        }
+        subjects
+    }
+
+    pub(crate) fn wants_individuals(&self) -> bool {
+        self.problem.individuals
+    }
+
     pub(crate) fn is_open(&self, setting: Setting) -> bool {
         self.open.contains(&setting)
     }
@@ -235,7 +249,8 @@ impl<'a> Study<'a> {
 pub(crate) fn long_enough(pairs: &[Pair]) -> Result<Vec<Pair>> {
     let check = |pair: &Pair| {
         let pair = pair.while_recorded();
-        let (start, end) = pair.span()?;
+        let is_one_row = pair.subject().times.len() == 1;
+        let (start, end) = if is_one_row { (pair.to, pair.to) } else { pair.span()? };
         let rows = pair.rows_between(start, end);
         if rows < SHORTEST.0 || end - start < SHORTEST.1 {
             return Err(LearnError::Input(format!(

@@ -17,7 +17,7 @@ cargo bench -p drillmaster-learn --bench learning -- [TABLE...] [OPTION...]
 Tables (default: all): hidden, mutations, people (needs DRILLMASTER_DATA)
   --seeds FIRST..END   default 0..100
   --rows 1,2           rows of the hidden table
-  --no-thesis          only the default method
+  --method NAME        only `induce` or only `thesis`
   --explain            print the behaviors that were not recovered
   --require SHARE      fail unless this share of each row's seeds is recovered";
 
@@ -25,7 +25,7 @@ struct Options {
     tables: Vec<String>,
     seeds: Range<u64>,
     rows: Vec<usize>,
-    skips_thesis: bool,
+    method: Option<String>,
     explains: bool,
     required: f64,
 }
@@ -35,7 +35,7 @@ fn options() -> Option<Options> {
         tables: Vec::new(),
         seeds: 0..100,
         rows: (1..=7).collect(),
-        skips_thesis: false,
+        method: None,
         explains: false,
         required: 0.0,
     };
@@ -55,7 +55,13 @@ fn options() -> Option<Options> {
                     .map(|row| row.parse().ok())
                     .collect::<Option<_>>()?
             }
-            "--no-thesis" => options.skips_thesis = true,
+            "--method" => {
+                options.method = Some(
+                    arguments
+                        .next()
+                        .filter(|name| ["induce", "thesis"].contains(&name.as_str()))?,
+                )
+            }
             "--explain" => options.explains = true,
             "--require" => options.required = arguments.next()?.parse().ok()?,
             "--bench" => {}

@@ -154,8 +154,11 @@ pub(crate) fn table(options: &Options) -> f64 {
     for (_, case) in (1..).zip(Case::ALL).filter(|(row, _)| options.rows.contains(row)) {
         let tasks = tasks(case, options);
         let methods: [&dyn Algorithm; 2] = [&Refinement::default(), &Thesis::default()];
+        let is_wanted = |method: &dyn Algorithm| {
+            options.method.as_ref().is_none_or(|name| name == method.name())
+        };
         for (index, method) in
-            methods.into_iter().enumerate().take(if options.skips_thesis { 1 } else { 2 })
+            methods.into_iter().enumerate().filter(|(_, method)| is_wanted(*method))
         {
             let start = ProcessTime::now();
             let outcomes: Vec<Outcome> = tasks

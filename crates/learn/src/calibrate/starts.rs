@@ -34,7 +34,7 @@ impl Context<'_> {
                 });
             moving.map(|moving| self.polished(moving, segments, 2))
         });
-        let plain = plain.unwrap_or(standing);
+        let plain = self.at_likeliest_speed(plain.unwrap_or(standing), segments);
         let start = self.best_guess(self.on_each_beat(&plain), segments);
         let mut best = self.grown(start.model.clone(), segments, random);
         let is_exact = |explanation: &Explanation| {
@@ -51,6 +51,22 @@ impl Context<'_> {
                 least([best, rival], |explanation| self.cost(explanation)).expect("there are two");
         }
         best
+    }
+
+    /// `plain` with the speed of its one moving action scanned. Under noise a random guess at it is
+    /// seldom near, and fitting stays wherever the first labels put it.
+    fn at_likeliest_speed(&self, plain: Explanation, segments: &[Segment]) -> Explanation {
+        let moving =
+            plain.model.actions.iter().position(|action| self.chooses_speed(action.template));
+        let Some(moving) = moving.filter(|_| self.evidence.is_noisy()) else { return plain };
+        let scan = |share: f64| {
+            let mut model = Model { habits: Default::default(), ..plain.model.clone() };
+            model.actions[moving].values[0] = share * self.brisk_speed();
+            self.polished(Explanation::new(self, model, segments), segments, 4)
+        };
+        let scanned: Vec<Explanation> = [0.8, 1.0, 1.25].into_par_iter().map(scan).collect();
+        least(scanned.into_iter().chain([plain]), |explanation| self.cost(explanation))
+            .expect("there are four")
     }
 
     /// The open limits as the recording shows them, unless noise would pass for them.

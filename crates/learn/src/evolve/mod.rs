@@ -10,4 +10,5 @@ mod variation;
 pub use breeding::{Breeding, Epoch, Scored};
 pub(crate) use breeding::{survivors, tournaments};
 pub use simplify::simplify;
+pub(crate) use variation::removals;
 pub use variation::{Mutation, MutationWeight, crossover, random_tree};

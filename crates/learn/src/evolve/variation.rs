@@ -186,6 +186,11 @@ fn inserting(parent: Tree, added: Tree, random: &mut impl Rng) -> Tree {
     Tree::Composite(kind, children)
 }
 
+/// `tree` without each of its subtrees in turn.
+pub(crate) fn removals(tree: &Tree) -> Vec<Tree> {
+    tree.nodes().into_iter().filter_map(|node| without(tree, node)).collect()
+}
+
 /// `tree` without its node `removed`, and without the composites that this leaves empty.
 fn without(tree: &Tree, removed: &Tree) -> Option<Tree> {
     match tree {

@@ -25,6 +25,9 @@ pub(crate) struct Induction {
     pub(crate) trees: Vec<Tree>,
     /// The first tree, fitted again with the held-out stretches too.
     pub(crate) refitted: Tree,
+    /// One shape with each subject's own thresholds, in the order of [`Study::subjects`], if
+    /// individuals are wanted and that explains their decisions better than one tree for all.
+    pub(crate) personal: Option<Vec<Tree>>,
     /// The calibrated body, with the delay and window under which decisions make the most sense.
     pub(crate) body: Body,
     /// How many times better in closed loop a tree must be to displace the first, if that foresees
@@ -139,7 +142,18 @@ pub(crate) fn induce_from_recordings(
     let tree = |rules: &Rules| {
         rules.tree(table, &condition, &|action| study.calibration().actions[action].clone())
     };
+    let rows_of = |subject: &&str| {
+        select(&|row| study.calibration().episodes[row.episode].pair.subject().name == *subject)
+            .and(&training)
+    };
+    let subjects: Vec<Bits> =
+        study.subjects().iter().filter(|_| study.wants_individuals()).map(rows_of).collect();
+    let personal = personal_rules(&tables, &subjects, max_nodes, seed).filter(|(errors, rules)| {
+        let is_better = (*errors, rules[0].size()) < (inducer.errors(&best), best.size());
+        is_better && trust(study.calibration(), *errors as f64 / changes.count() as f64).is_some()
+    });
     Ok(Some(Induction {
+        personal: personal.map(|(_, rules)| rules.iter().map(tree).collect()),
         trees: found.iter().map(|rules| tree(&inducer.settled(rules.clone()))).collect(),
         refitted: tree(&refitted),
         body: tables.body,
@@ -149,6 +163,27 @@ pub(crate) fn induce_from_recordings(
             .then(|| 1.0 - best.errors(&held_out, table) as f64 / held_out.count() as f64),
         ranges: tables.ranges.clone(),
     }))
+}
+
+/// The shape, from one of the first subjects alone, that leaves the fewest errors once each subject
+/// has thresholds of its own. Pooled rows would grow a shape whose job is to tell subjects apart.
+fn personal_rules(
+    tables: &Tables,
+    subjects: &[Bits],
+    max_nodes: usize,
+    seed: u64,
+) -> Option<(usize, Vec<Rules>)> {
+    let on = |rows| Inducer { table: &tables.full, rows, max_nodes, seed };
+    let for_all = |rows: &Bits| {
+        let shape = search(tables, rows, max_nodes, seed).swap_remove(0);
+        let own: Vec<Rules> = subjects
+            .iter()
+            .map(|rows| (0..3).fold(shape.clone(), |rules, _| on(rows).settled(rules)))
+            .collect();
+        (subjects.iter().zip(&own).map(|(rows, rules)| on(rows).errors(rules)).sum::<usize>(), own)
+    };
+    let models = subjects.iter().filter(|rows| subjects.len() > 1 && rows.count() > 0).take(3);
+    models.map(for_all).min_by_key(|(errors, own)| (*errors, own[0].size()))
 }
 
 /// How far to trust rules that make `errors` per change of action. Counting against the changes
@@ -173,15 +208,16 @@ fn search(tables: &Tables, rows: &Bits, max_nodes: usize, seed: u64) -> Vec<Rule
     let mut found = vec![plain.best(&starts)];
     let cruder =
         [3.0, 8.0, 20.0, 50.0].map(|strictness| plain.search(strictness).descend(found[0].clone()));
+    // Rules without errors may still be imitating memory, through the closing speed.
     if tables.full.columns.len() > tables.plain.columns.len()
-        && (plain.errors(&found[0]) > 0 || found[0].size() > 12)
+        && (plain.errors(&found[0]) > 0 || found[0].size() > 7)
     {
         let mut starts = full.starts();
         starts.push(full.search(1.0).descend(found[0].clone()));
         let remembering = full.best(&starts);
         // Errors come in runs, so memory always mends a few. It is believed when it mends most.
         let is_needed = 2 * full.errors(&remembering) <= plain.errors(&found[0])
-            && full.search(1.0).cost(&remembering) < full.search(1.0).cost(&found[0]) - 5.0;
+            && full.search(1.0).cost(&remembering) < full.search(1.0).cost(&found[0]) - 0.5;
         found.insert(usize::from(!is_needed), remembering);
     }
     found.extend(cruder);

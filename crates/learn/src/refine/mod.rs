@@ -12,7 +12,7 @@ pub(crate) use self::choice::front;
 use self::choice::{choose, is_clearly_better};
 pub(crate) use self::tuning::{knobs, tune};
 use crate::error::{LearnError, Result};
-use crate::evolve::{survivors, tournaments};
+use crate::evolve::{removals, simplify, survivors, tournaments};
 use crate::numeric::{gaussian, least, seeded};
 use crate::{Algorithm, Breeding, Candidate, Findings, Judge, Knob, Plan, Scored, Study, Tree};
 
@@ -114,6 +114,11 @@ impl Algorithm for Refinement {
             run.evolve(is_exact, random)?;
             let finalists = run.round(front(&run.population))?;
             best = choose(best, &finalists, trust);
+        }
+        if study.start().is_some_and(|start| *start != best.candidate.tree)
+            && !study.skeleton().is_whole()
+        {
+            best = run.pruned(best)?;
         }
         let is_refitted = refitted.is_some() && trust(&best).is_some();
         let mut population = survivors(&run.population, self.breeding.population);
@@ -220,6 +225,26 @@ impl Run<'_, '_> {
         })?;
         self.admit(&tuned);
         Ok(tuned)
+    }
+
+    /// `best` without the nodes that make no difference. A part of a tree that was induced whole
+    /// may repeat what the user's tree around it has already dealt with.
+    fn pruned(&mut self, mut best: Scored) -> Result<Scored> {
+        loop {
+            let smaller = removals(&best.candidate.tree)
+                .into_iter()
+                .map(|tree| simplify(&tree, self.study.leaves()));
+            let smaller =
+                smaller.filter(|tree| self.breeding.admits(tree, self.study)).take(self.left());
+            let mut scored = self
+                .judge
+                .score(smaller.map(|tree| Candidate { tree, ..best.candidate }).collect())?;
+            scored.retain(|scored| scored.score == best.score);
+            match least(scored, |scored| scored.nodes as f64) {
+                Some(same) => best = same,
+                None => return Ok(best),
+            }
+        }
     }
 
     fn round(&mut self, finalists: Vec<Scored>) -> Result<Vec<Scored>> {

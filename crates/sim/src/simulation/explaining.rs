@@ -1,6 +1,5 @@
 //! Why an entity is doing what it does.
 
-use drillmaster_behavior::Trace;
 use drillmaster_world::EntityId;
 
 use super::Simulation;

@@ -4,6 +4,7 @@ mod api;
 mod experiments;
 mod hashes;
 mod interruptions;
+mod other_simulators;
 mod pairs;
 mod public_data;
 mod replay;
