@@ -24,7 +24,7 @@ pub use odds::{Analysis, Odds};
 pub use pairs::Selection;
 pub use recordings::{read_recording, write_recording};
 pub use replay::replay;
-pub use scenario::{Repeats, Run, RunResult, RunSummary, Running, Scenario, Spread};
+pub use scenario::{Changes, Repeats, Run, RunResult, RunSummary, Running, Scenario, Spread};
 pub use score::{Scores, score};
 pub use stage::Stage;
 pub use validation::Validation;

@@ -16,7 +16,7 @@ mod xml;
 
 pub use error::{ErrorKind, FormatError};
 pub use options::{DateOrder, Decimal, Delimiter, ReadOptions, Repeated};
-pub use outcomes::{Outcomes, column_name, read_outcomes};
+pub use outcomes::{Outcomes, column_name, outcomes_csv, read_outcomes};
 pub use read::{
     Contents, read_any, read_distances, read_elevation, read_forces, read_map, read_merged,
     read_recording, read_route,

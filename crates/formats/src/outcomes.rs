@@ -1,4 +1,4 @@
-//! Reads named columns from any table with a row for each run.
+//! Tables with a row for each run: writing ours, and reading named columns from any.
 
 use std::path::Path;
 
@@ -7,7 +7,7 @@ use crate::options::ReadOptions;
 use crate::source::Source;
 use crate::table::Table;
 use crate::table::numbers::Numbers;
-use crate::table::text::unguard;
+use crate::table::text::{cell, unguard};
 
 /// The wanted columns of a table, each `None` if the table lacks it.
 #[derive(Debug)]
@@ -77,4 +77,19 @@ pub fn read_outcomes(
         Ok(())
     })?;
     Ok(outcomes)
+}
+
+/// A table with a line for each run: its seed, its outcome, and a number for each of `names`.
+pub fn outcomes_csv<'a>(
+    names: &[String],
+    runs: impl IntoIterator<Item = (u64, &'a str, Vec<f64>)>,
+) -> String {
+    let mut text = String::from("# drillmaster runs: 1\nseed,outcome");
+    text.extend(names.iter().map(|name| format!(",{}", cell(name))));
+    for (seed, outcome, numbers) in runs {
+        text += &format!("\n{seed},{}", cell(outcome));
+        let shown = |it: &f64| if it.is_finite() { format!(",{it}") } else { ",".to_owned() };
+        text.extend(numbers.iter().map(shown));
+    }
+    text + "\n"
 }

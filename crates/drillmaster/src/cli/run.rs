@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use drillmaster::{Error, Result, ResultFolder, Scenario};
+use drillmaster::{Changes, Error, Result, ResultFolder, Scenario};
 use drillmaster_behavior::{Dimension, constant, parse_expr};
 use drillmaster_world::SAME_TIME;
 
@@ -41,6 +41,12 @@ pub(crate) struct Arguments {
     /// What the placeholder with this text returns; without TEXT=, what all others do
     #[arg(long, value_name = "[TEXT=]RESULT")]
     assume: Vec<String>,
+    /// Read FILE wherever the scenario names the behavior file NAME
+    #[arg(long, value_name = "NAME=FILE", value_parser = swap)]
+    swap: Vec<(String, PathBuf)>,
+    /// Set a parameter of an entity's behavior, as in "F1.gap=8 m"
+    #[arg(long, value_name = "ENTITY.NAME=VALUE", value_parser = argument)]
+    argument: Vec<(String, String, String)>,
     /// Say why this entity is doing what it does when the run stops
     #[arg(long, value_name = "ENTITY", conflicts_with = "json")]
     why: Vec<String>,
@@ -58,9 +64,25 @@ fn seconds(text: &str) -> Result<f64, String> {
     if seconds >= 0.0 { Ok(seconds) } else { Err("a run starts at 0 s".to_owned()) }
 }
 
+fn swap(text: &str) -> Result<(String, PathBuf), &'static str> {
+    let (name, file) = text.split_once('=').ok_or("write it as in guard.drill=new.drill")?;
+    Ok((name.to_owned(), file.into()))
+}
+
+fn argument(text: &str) -> Result<(String, String, String), &'static str> {
+    let parts =
+        text.split_once('=').and_then(|(path, value)| Some((path.rsplit_once('.')?, value)));
+    let ((entity, name), value) = parts.ok_or("write it as in \"F1.gap=8 m\"")?;
+    Ok((entity.to_owned(), name.trim().to_owned(), value.to_owned()))
+}
+
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    let scenario =
-        Scenario::load_with(&arguments.scenario, arguments.map.as_deref(), &arguments.assume)?;
+    let mut changes = Changes::default();
+    changes.map = arguments.map;
+    changes.assumptions = arguments.assume;
+    changes.swaps = arguments.swap;
+    changes.arguments = arguments.argument;
+    let scenario = Scenario::load_with(&arguments.scenario, &changes)?;
     let mut folder = ResultFolder::new(&arguments.out)?;
     let mut running = match &arguments.restore {
         Some(path) => scenario.restore(path)?,

@@ -46,7 +46,7 @@ pub(super) fn write(plan: &Plan, ranking: &Ranking) -> Result<String> {
         (Scores::Value, Goal::Loss) => "one over its strategy's loss",
     };
     let mut node =
-        format!("reasoner(draw) {{\n# From `drillmaster odds`. Each score is {meaning}.\n");
+        format!("reasoner(pick: draw) {{\n# From `drillmaster odds`. Each score is {meaning}.\n");
     for &index in &ranking.order {
         let (strategy, value) = (&plan.strategies[index], ranking.means[index]);
         let score = match (plan.scores, plan.goal) {

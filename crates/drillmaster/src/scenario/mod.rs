@@ -1,13 +1,15 @@
 //! Scenarios and their runs in the built-in world.
 
 mod assuming;
+mod changes;
 mod repeats;
 mod report;
 mod review;
 mod run;
 mod timeline;
 
-use std::path::Path;
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use drillmaster_formats::{ReadOptions, read_elevation, read_forces, read_map, read_route};
@@ -15,6 +17,7 @@ use drillmaster_sim::{Files, fingerprint};
 use drillmaster_world::{Elevation, Forces, Map, Recording, Route};
 
 use self::assuming::Assumptions;
+pub use self::changes::Changes;
 pub use self::repeats::{Repeats, Spread};
 pub use self::run::{Run, RunResult, RunSummary, Running};
 use crate::{Error, Result, read_recording, read_text};
@@ -41,28 +44,35 @@ pub struct Scenario(pub(crate) Arc<drillmaster_sim::Scenario>);
 impl Scenario {
     /// Reads a scenario file, and the files that it names from its own folder.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Self::load_assuming(path, &[""; 0])
+        Self::load_with(path, &Changes::default())
     }
 
-    /// The same, telling the placeholders of its behaviors what they return. Each assumption is
-    /// `TEXT=RESULT`, or a `RESULT` for all others.
-    pub fn load_assuming(path: impl AsRef<Path>, assumptions: &[impl AsRef<str>]) -> Result<Self> {
-        Self::load_with(path, None, assumptions)
-    }
-
-    /// The same, with any GeoJSON `map` in the place of those that the scenario names.
-    pub fn load_with(
-        path: impl AsRef<Path>,
-        map: Option<&Path>,
-        assumptions: &[impl AsRef<str>],
-    ) -> Result<Self> {
+    /// The same, with changes.
+    pub fn load_with(path: impl AsRef<Path>, changes: &Changes) -> Result<Self> {
         let path = path.as_ref();
         let map =
-            map.map(|map| read_map(map).map(|it| (map.display().to_string(), it))).transpose()?;
-        let folder =
-            Folder(path.parent().unwrap_or(Path::new("")), Assumptions::parse(assumptions)?, map);
-        let scenario = Self::read(&path.display().to_string(), &read_text(path)?, &folder)?;
-        folder.1.require_used().map(|()| scenario)
+            changes.map.as_ref().map(|map| read_map(map).map(|it| (map.display().to_string(), it)));
+        let folder = Folder {
+            root: path.parent().unwrap_or(Path::new("")),
+            assumptions: Assumptions::parse(&changes.assumptions)?,
+            map: map.transpose()?,
+            swaps: &changes.swaps,
+            texts: RefCell::default(),
+        };
+        let mut scenario = Self::read(&path.display().to_string(), &read_text(path)?, &folder)?;
+        folder.assumptions.require_used()?;
+        let texts = folder.texts.take();
+        if let Some((name, _)) = changes.swaps.iter().find(|swap| !texts.contains(&swap.0)) {
+            let texts = texts.join(", ");
+            return Err(Error::input(format!(
+                "cannot swap `{name}`: the scenario names only ({texts})"
+            )));
+        }
+        for (entity, name, value) in &changes.arguments {
+            (Arc::make_mut(&mut scenario.0).set_argument(entity, name, value))
+                .map_err(|cause| Error::input(format!("cannot set {entity}.{name}: {cause}")))?;
+        }
+        Ok(scenario)
     }
 
     /// Reads the TOML `text`, which messages call `name`. The files that it names are taken from
@@ -92,47 +102,63 @@ impl Scenario {
     }
 }
 
-/// A scenario's folder, what its placeholders return, and any other map after its name.
-struct Folder<'a>(&'a Path, Assumptions, Option<(String, Map)>);
+/// A scenario's folder, seen through [`Changes`].
+struct Folder<'a> {
+    root: &'a Path,
+    assumptions: Assumptions,
+    /// After its name.
+    map: Option<(String, Map)>,
+    swaps: &'a [(String, PathBuf)],
+    /// The names of the text files that have been read.
+    texts: RefCell<Vec<String>>,
+}
+
+impl Folder<'_> {
+    fn text_path(&self, name: &str) -> PathBuf {
+        let swap = self.swaps.iter().rfind(|swap| swap.0 == name);
+        swap.map_or_else(|| self.root.join(name), |swap| swap.1.clone())
+    }
+}
 
 impl Files for Folder<'_> {
     fn text(&self, name: &str) -> Result<String, String> {
-        read_text(&self.0.join(name))
-            .map(|text| self.1.apply(text))
+        self.texts.borrow_mut().push(name.to_owned());
+        read_text(&self.text_path(name))
+            .map(|text| self.assumptions.apply(text))
             .map_err(|error| error.to_string())
     }
 
     fn recording(&self, name: &str) -> Result<Recording, String> {
-        read_recording(&self.0.join(name), &ReadOptions::default()).map_err(|it| it.to_string())
+        read_recording(&self.root.join(name), &ReadOptions::default()).map_err(|it| it.to_string())
     }
 
     fn map(&self, name: &str) -> Result<Map, String> {
-        read_map(&self.0.join(name)).map_err(|error| error.to_string())
+        read_map(&self.root.join(name)).map_err(|error| error.to_string())
     }
 
     fn other_map(&self) -> Option<(&str, &Map)> {
-        self.2.as_ref().map(|(name, map)| (name.as_str(), map))
+        self.map.as_ref().map(|(name, map)| (name.as_str(), map))
     }
 
     fn elevation(&self, name: &str) -> Result<Elevation, String> {
-        read_elevation(&self.0.join(name)).map_err(|error| error.to_string())
+        read_elevation(&self.root.join(name)).map_err(|error| error.to_string())
     }
 
     fn route(&self, name: &str) -> Result<Route, String> {
-        read_route(&self.0.join(name)).map_err(|error| error.to_string())
+        read_route(&self.root.join(name)).map_err(|error| error.to_string())
     }
 
     fn forces(&self, name: &str) -> Result<Forces, String> {
-        read_forces(&self.0.join(name)).map_err(|error| error.to_string())
+        read_forces(&self.root.join(name)).map_err(|error| error.to_string())
     }
 
     fn fingerprint(&self, name: &str) -> u64 {
-        let path = self.0.join(name);
+        let path = self.root.join(name);
         let of = |path: &Path| fingerprint(&std::fs::read(path).unwrap_or_default());
         of(&path).rotate_left(1) ^ of(&drillmaster_formats::events_path(&path))
     }
 
     fn display_name(&self, name: &str) -> String {
-        self.0.join(name).display().to_string()
+        self.text_path(name).display().to_string()
     }
 }

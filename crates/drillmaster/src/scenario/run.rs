@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use drillmaster_formats::{events_jsonl, track_csv};
+use drillmaster_formats::{events_jsonl, outcomes_csv, track_csv};
 use drillmaster_sim::{SideLosses, Simulation};
 use drillmaster_world::Recording;
 use serde::{Serialize, Serializer};
@@ -175,17 +175,34 @@ impl Run {
         &self.summary
     }
 
-    /// Adds `tracks.csv`, `events.jsonl`, `summary.json`, `report.html` and its pictures.
+    /// Adds `tracks.csv`, `events.jsonl`, `summary.json`, `runs.csv`, `report.html` and its pictures.
     pub fn add_to(&self, folder: &mut ResultFolder) {
         let summary = serde_json::to_string_pretty(&self.summary).expect("a summary is valid JSON");
         folder.add("tracks.csv", track_csv(&self.recording));
         folder.add("events.jsonl", events_jsonl(&self.recording.events));
         folder.add("summary.json", summary + "\n");
+        folder.add("runs.csv", self.summary.runs_csv());
         let page = report::page(self).finish();
         folder.add("report.html", page.html);
         for (name, svg) in page.pictures {
             folder.add(name, svg);
         }
+    }
+}
+
+impl RunSummary {
+    fn runs_csv(&self) -> String {
+        let losses = self.result.sides.iter().map(|it| format!("{} lost", it.side));
+        let measures = self.result.measures.iter().map(|it| it.0.clone());
+        let names: Vec<_> = ["duration".into()].into_iter().chain(losses).chain(measures).collect();
+        let runs = self.repeats.as_ref().map_or(std::slice::from_ref(&self.result), |it| &it.runs);
+        let rows = runs.iter().map(|run| {
+            let mut numbers = vec![run.duration];
+            numbers.extend(run.sides.iter().map(|it| it.lost as f64));
+            numbers.extend(run.measures.iter().map(|it| it.1));
+            (run.seed, run.outcome.as_str(), numbers)
+        });
+        outcomes_csv(&names, rows)
     }
 }
 

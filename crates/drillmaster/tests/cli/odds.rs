@@ -139,3 +139,29 @@ fn bad_runs_are_refused() {
         sandbox.refuses("odds plan.toml runs.csv", &causes);
     }
 }
+
+#[test]
+fn the_reasoner_takes_the_place_of_one_tree_and_keeps_the_rest() {
+    let sandbox = Sandbox::new();
+    let behavior = "drill 1\n\n# Mine.\ntree main(target: entity) { act }\n\ntree act(target: entity) {\n  wait\n}\n";
+    sandbox.write("mine.drill", behavior);
+    let plan = "odds = 1\ngoal = 'loss'\nreasoner = { behavior = 'mine.drill', tree = 'act', scores = 'value' }\n\
+                strategy = [{ name = 'wait', value = 4 }, { name = 'go', value = 2, node = 'move_to_target' }]";
+    sandbox.write("plan.toml", plan);
+    sandbox.run("odds plan.toml --out result");
+    let written = sandbox.read("result/reasoner.drill");
+    assert!(written.starts_with(behavior.split("  wait").next().unwrap()), "{written}");
+    assert!(
+        written.ends_with("option(0.5) { move_to_target }\n    option(0.25) { wait }\n  }\n}\n"),
+        "{written}"
+    );
+    assert_eq!(sandbox.read("mine.drill"), behavior);
+    sandbox.run("check result/reasoner.drill");
+    for (old, new, cause) in
+        [("'act'", "'atc'", "no tree"), ("= 4", "= 0", "no score"), ("move_to", "run_to", "run_to")]
+    {
+        sandbox.write("plan.toml", plan.replace(old, new));
+        sandbox.refuses("odds plan.toml --out result", &[cause]);
+    }
+    assert_eq!(sandbox.read("result/reasoner.drill"), written);
+}

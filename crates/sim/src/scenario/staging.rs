@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use drillmaster_behavior::{Type, constant, parse_expr};
 use drillmaster_world::{Body, EntityId, EntityState, Recording, Vec2};
 
 use super::{Control, Placement, Scenario, Spot};
@@ -62,6 +63,29 @@ impl Scenario {
         if was_replayed {
             self.cue_replayed_events();
         }
+    }
+
+    /// Gives a parameter of an entity's behavior another value, written as in a behavior. An error
+    /// is a message.
+    pub fn set_argument(&mut self, entity: &str, name: &str, value: &str) -> Result<(), String> {
+        let id = self.entity(entity).ok_or_else(|| format!("there is no entity `{entity}`"))?;
+        let Control::Behavior(assignment) = &mut self.entities[id.0 as usize].control else {
+            return Err(format!("`{entity}` has no behavior"));
+        };
+        let parameters = assignment.drill.behavior().parameters();
+        let index = parameters.iter().position(|it| &*it.name == name).ok_or_else(|| {
+            let names: Vec<&str> = parameters.iter().map(|it| &*it.name).collect();
+            format!("its behavior has no parameter `{name}`, only ({})", names.join(", "))
+        })?;
+        let ty = &parameters[index].ty;
+        if matches!(ty, Type::Handle(_)) {
+            return Err(format!("`{name}` is {}; set that in the scenario", ty.describe()));
+        }
+        let expr = parse_expr(value).map_err(|errors| errors[0].to_string())?;
+        let value = constant(&expr, ty).map_err(|error| error.to_string())?;
+        assignment.arguments.push((index, value));
+        self.note_change(fingerprint(format!("{entity}.{name}={value}").as_bytes()));
+        Ok(())
     }
 
     /// The side of this name, which is added if it is new.

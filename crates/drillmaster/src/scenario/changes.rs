@@ -1,0 +1,17 @@
+//! Trying a scenario another way, without editing its files.
+
+use std::path::PathBuf;
+
+/// What [`Scenario::load_with`](super::Scenario::load_with) reads differently from the files.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Changes {
+    /// A GeoJSON map in the place of those that the scenario names.
+    pub map: Option<PathBuf>,
+    /// What placeholders return: each `TEXT=RESULT`, or a `RESULT` for all others.
+    pub assumptions: Vec<String>,
+    /// Each the name of a behavior file as the scenario writes it, and the file to read instead.
+    pub swaps: Vec<(String, PathBuf)>,
+    /// Each an entity, a parameter of its behavior, and a value as a behavior would write it.
+    pub arguments: Vec<(String, String, String)>,
+}
