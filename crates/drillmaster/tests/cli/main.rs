@@ -13,6 +13,7 @@ mod review;
 mod run;
 mod sandbox;
 mod score;
+mod sentry;
 mod show;
 mod tables;
 mod terrain;
