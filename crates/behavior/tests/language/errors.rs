@@ -107,13 +107,86 @@ fn mistakes_in_files() {
 }
 
 #[test]
+fn mistakes_in_controls_and_networks() {
+    #[rustfmt::skip]
+    let cases = [
+        ("guard { a }", "guard { a }", "needs its `condition`"),
+        ("guard (p) { a }", "(p)", "not a kind of composite"),
+        ("x > 1 { a }", "x > 1", "write `guard(CONDITION)"),
+        ("sequence(2) { a }", "sequence(2)", "takes no arguments"),
+        ("timeout(2 s)", "timeout(2 s)", "has no children"),
+        ("timeout(2) { a }", "2", "`2 s`"),
+        ("cooldown(-2 s) { a }", "-2 s", "cannot be negative"),
+        ("parallel(3) { a b }", "3", "from 1 to 2"),
+        ("repeat(2, times: 3) { a }", "times: 3", "given twice"),
+        ("reasoner(inertai: 1) { option(1) {} }", "inertai: 1", "did you mean `inertia`?"),
+        ("reasoner { a }", "a", "only hold options"),
+        ("option(1) { a }", "option(1) { a }", "not directly in a reasoner"),
+        ("reasoner { option(distance) {} }", "distance", "found a length"),
+        ("reasoner { option(1, each: e, among: leader) {} }", "leader", "use `rank`"),
+        ("say(curve(x, 1, 0, 1, 1))", "1", "left to right"),
+        ("say(ramp(x, 2, 2))", "2", "no width"),
+        ("placeholder(door)", "door", "quoted text"),
+        ("placeholder(\"door\", returns: 3)", "3", "`success`, `failure`"),
+        ("state s { a }", "state", "not directly in a network"),
+        ("network {}", "network {}", "no state"),
+        ("network { a }", "a", "go in `state NAME"),
+        ("network { state s { when p } }", "when p", "leads nowhere"),
+        ("network { state rest { goto rset } }", "goto rset", "did you mean `rest`?"),
+        ("network { state s {} state s { a } }", "state s { a }", "two states"),
+        ("network { state s { interrupt s } }", "interrupt s", "needs a condition"),
+        ("network { state s { when done interrupt s } }", "done", "an interrupt can only"),
+        ("network { local target: m  state s {} }", "target: m", "already a parameter"),
+    ];
+    assert_reports(Severity::Error, in_tree, &cases);
+}
+
+#[test]
+fn mistakes_in_gauges_and_versions() {
+    #[rustfmt::skip]
+    let cases = [
+        ("gauge g { fdae(1/s) }", "fdae(1/s)", "did you mean `fade`?"),
+        ("gauge g { fade(1) }", "1", "unit is missing"),
+        ("gauge g { raise(1 m, when: p) }", "1 m", "cannot rise by a length"),
+        ("gauge g { mode on(0.2, until: 0.5) }", "on(0.2, until: 0.5)", "ends above"),
+        ("gauge g { mode on(2) }", "on(2)", "never starts"),
+        ("descriptor d { u { u } }", "u", "already has the value"),
+        ("tree t for d: u { a }", "d: u", "no descriptor `d`"),
+        ("descriptor d { u } tree t for d: w { a }", "d: w", "`any`, `u`"),
+        ("descriptor d { u } tree t { a } tree t for d: any { a }", "t", "defined twice"),
+        ("descriptor d { u } tree t { a } tree t(v: m) for d: u { a }", "t", "differ in their parameters"),
+        ("network n { state s { n } }", "n", "calls itself"),
+    ];
+    assert_reports(Severity::Error, str::to_owned, &cases);
+}
+
+#[test]
+fn an_unknown_type_is_the_only_error_that_it_causes() {
+    for items in [
+        "tree t(gap: length = 3 m) { is_within(gap) }",
+        "tree t { network { local gap: length  state s { is_within(gap) } } }",
+    ] {
+        let found = diagnose(items).1;
+        assert!(found.len() == 1 && found[0].message == "unknown type `length`", "{found:?}");
+    }
+}
+
+#[test]
 fn warnings() {
     let cases = [
         ("selector { sequence { true }  a }", "a", "never reached"),
         ("a  1 > 2  b", "b", "never succeeds"),
         ("selector {}", "selector {}", "always fails"),
+        ("repeat { a }  b", "b", "never succeeds"),
+        ("reactive_selector { true  b }", "b", "never fails"),
+        ("reasoner { option(0) { a } }", "option(0) { a }", "never chosen"),
+        ("network { state s { a } state u { goto s } }", "state u { goto s }", "never reached"),
+        ("network { state s { when true fail  goto s } }", "goto s", "never tried"),
     ];
     assert_reports(Severity::Warning, in_tree, &cases);
+    let missing = [("descriptor d { u } tree t for d: u { a }", "t", "no default version")];
+    assert_reports(Severity::Warning, str::to_owned, &missing);
+    assert_eq!(diagnose(r#"tree t { placeholder("one") placeholder("two") > 1 a }"#).1, []);
     assert_eq!(diagnose("tree t { u(true) }  tree u(on: bool) { selector { on  a } }").1, []);
 }
 

@@ -28,11 +28,27 @@ fn nesting_at_the_limit_runs() {
 }
 
 #[test]
+fn controls_at_the_limit_run() {
+    let calls = levels(EXPANDED_NESTING / 3 - 1, |n| {
+        format!("network t{n} {{ state s {{ t{} }} }}", n + 1)
+    });
+    assert_ticks(&format!("{calls} tree t{} {{ a }}", EXPANDED_NESTING / 3 - 1), "", &["+a S"]);
+    assert_ticks(&nested("reactive_selector { ", "a", " }", NESTING), "", &["+a S"]);
+}
+
+#[test]
 fn deep_nesting_of_any_kind_is_refused() {
     assert_refused(&nested("sequence { ", "a", " }", NESTING + 1), "nested more than");
-    for (open, close) in
-        [("selector{", "}"), ("(", ")"), ("not ", ""), ("-", ""), ("abs(", ")"), ("", "+1")]
-    {
+    for (open, close) in [
+        ("selector{", "}"),
+        ("guard(p){", "}"),
+        ("network{state s{", "}}"),
+        ("(", ")"),
+        ("not ", ""),
+        ("-", ""),
+        ("abs(", ")"),
+        ("", "+1"),
+    ] {
         assert_refused(&nested(open, "x", close, 50_000), "nested more than");
     }
     assert_refused(&levels(1000, |n| format!("tree t{n} {{ t{} }}", n + 1)), "nested more than");
@@ -65,6 +81,9 @@ fn long_files_names_and_lists_are_refused() {
     assert_refused(&format!("tree t {{ max({}) }}", "1,".repeat(100)), "more than 64");
     let variables = levels(VARIABLES + 1, |n| format!("v{n}: m"));
     assert_refused(&format!("blackboard {{ {variables} }}"), "variables");
+    let states = levels(STATES + 1, |n| format!("state s{n} {{}}"));
+    assert_refused(&format!("network t {{ {states} }}"), "states");
+    assert_refused(&format!("descriptor d {{ {} }}", levels(100, |n| format!("v{n}"))), "values");
     assert_refused(&"?\n".repeat(10_000), "found `?`");
     assert_refused(&format!("tree t {{ {} }}", "oops ".repeat(10_000)), "unknown name");
 }
@@ -87,6 +106,20 @@ fn ticks_do_not_allocate() {
         }
         fn halt(&mut self, _: ActionId) {}
     }
+
+    let every_kind = load(
+        "gauge g { raise(1, when: p) halve(2 s) }  shared side { n: number }
+        network t {
+            state s { reactive_selector { guard(g < 0.5) { a } parallel { u repeat { b } } }  when p interrupt v }
+            state v { set n = 1  cooldown(0 s) { random_sequence { a b } } }
+        }
+        tree u { timeout(9 s) { reasoner(draw, every: 0 s) { option(it, each: it, among: rank) { uninterruptible { c } } } } }",
+    );
+    let (mut state, mut host) = (every_kind.new_state(), Quiet(0));
+    let counted = allocation_counter::measure(|| {
+        (0..100).for_each(|_| _ = every_kind.tick(&mut state, &mut host))
+    });
+    assert!(counted.count_total == 0 && host.0 > 50);
 
     let items = "blackboard { n: number = 0 }  tree t(target: entity) {
         is_within(1 m)  set n = if(p, n + exp(x), 0)  follow(gap: distance)

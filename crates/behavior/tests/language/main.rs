@@ -5,6 +5,7 @@ mod control;
 mod editing;
 mod errors;
 mod expressions;
+mod generated;
 mod limits;
 mod networks;
 mod random;

@@ -1,108 +1,25 @@
 //! Properties of random behaviors and of damaged text.
 
 use drillmaster_behavior::ast::*;
-use drillmaster_behavior::{Dimension, Source, Unit, check, compile, parse_expr, parse_node};
+use drillmaster_behavior::{
+    ActionId, Call, Host, ObservationId, Source, Status, Trace, Unit, check, compile, parse_node,
+};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
+use crate::generated::{TICKS, file, script};
 use crate::reference::Interpreter;
 use crate::support::*;
 use crate::syntax::EVERYTHING;
-
-const TICKS: usize = 30;
-
-fn one_of(texts: &'static [&'static str]) -> impl Strategy<Value = Expr> {
-    select(texts).prop_map(|text| parse_expr(text).unwrap())
-}
-
-fn call(name: &str, arguments: impl IntoIterator<Item = Expr>) -> Expr {
-    Expr::call(name, arguments.into_iter().map(Argument::positional).collect())
-}
-
-fn binary(operators: &[BinaryOperator], side: BoxedStrategy<Expr>) -> BoxedStrategy<Expr> {
-    let parts = (select(operators.to_vec()), side.clone(), side);
-    parts.prop_map(|(operator, left, right)| Expr::binary(operator, left, right)).boxed()
-}
-
-fn number() -> BoxedStrategy<Expr> {
-    let grow = |inner: BoxedStrategy<Expr>| {
-        prop_oneof![
-            3 => binary(&BinaryOperator::ALL[8..], inner.clone()),
-            1 => inner.clone().prop_map(|operand| Expr::unary(UnaryOperator::Negate, operand)),
-            1 => (one_of(&["p", "true", "v > 0 and q", "not p or q"]), inner.clone(), inner)
-                .prop_map(|parts| call("if", <[Expr; 3]>::from(parts))),
-        ]
-    };
-    let atom = || one_of(&["x", "y", "x", "n", "v", "0", "1", "-1", "2"]);
-    prop_oneof![2 => atom(), 1 => atom().prop_recursive(3, 8, 2, grow)].boxed()
-}
-
-fn condition() -> BoxedStrategy<Expr> {
-    let simple = prop_oneof![
-        3 => binary(&BinaryOperator::ALL[2..8], number()),
-        1 => one_of(&["p", "q", "true", "false", "known(x)"]),
-        1 => one_of(&["doing(a)", "doing(say)", "doing(say(1))", "time_in_action > 1 s"]),
-    ];
-    let grow = |inner: BoxedStrategy<Expr>| {
-        let negated = inner.clone().prop_map(|operand| Expr::unary(UnaryOperator::Not, operand));
-        prop_oneof![binary(&BinaryOperator::ALL[..2], inner), negated]
-    };
-    simple.prop_recursive(2, 4, 2, grow).boxed()
-}
-
-fn tree(name: &'static str, callees: &'static [&'static str]) -> impl Strategy<Value = Item> {
-    let varying =
-        number().prop_map(|number| Expr::binary(BinaryOperator::Add, Expr::name("y"), number));
-    let argument = prop_oneof![one_of(&["1", "2", "v"]), varying];
-    let leaf = prop_oneof![
-        3 => condition().prop_map(Node::leaf),
-        3 => one_of(&["a", "b", "c"]).prop_map(Node::leaf),
-        3 => (select(callees), argument).prop_map(|(name, value)| Node::leaf(call(name, [value]))),
-        1 => number().prop_map(|value| Node::set("n", value)),
-    ];
-    let composite = |inner| {
-        (select(&Composite::ALL[..2]), vec(inner, 0..5))
-            .prop_map(|(kind, children)| Node::composite(kind, children))
-    };
-    composite(leaf.prop_recursive(3, 24, 4, composite).boxed()).prop_map(move |root| {
-        let parameter =
-            Parameter::new("v", Dimension::NONE.into()).with_default(Expr::number(1.0, Unit::NONE));
-        Item::Tree(Tree::new(name, vec![parameter], root))
-    })
-}
-
-fn file() -> impl Strategy<Value = File> {
-    let trees = (
-        tree("outer", &["say", "middle", "inner"]),
-        tree("middle", &["say", "inner"]),
-        tree("inner", &["say"]),
-    );
-    trees.prop_map(|trees| {
-        let mut file = parse("blackboard { n: number = 0 }").file().clone();
-        file.items.extend(<[Item; 3]>::from(trees));
-        file
-    })
-}
-
-fn script() -> impl Strategy<Value = String> {
-    let answers = |name: &'static str, values: &'static [&'static str]| {
-        vec(select(values), TICKS).prop_map(move |values| format!("{name}={}", values.join(",")))
-    };
-    let flags = ["p", "q"].map(|name| answers(name, &["0", "1", "1", "NaN"]));
-    let numbers = ["x", "y"].map(|name| answers(name, &["-1", "0", "1", "2", "inf", "NaN"]));
-    let actions = ["a", "b", "c", "say"].map(|name| answers(name, &["S", "F", "R"]));
-    (flags, numbers, actions)
-        .prop_map(|(flags, numbers, actions)| [&flags[..], &numbers, &actions].concat().join(" "))
-}
 
 /// Text with a few stretches replaced by pieces of the language.
 fn damaged_text() -> impl Strategy<Value = String> {
     #[rustfmt::skip]
     const PIECES: &[&str] = &[
         "", " ", "\n", "\n\n", "\r", "\r\n", "\t", "# c\n", "//", "{", "}", "(", ")", "-", ",", ";", ":", "=", "@",
-        "\"", "/", "*", "1", ".", "e", "s", " m", "°", "é", "\u{feff}", " not ", " set ", "\ntree ",
+        "\"", "/", "*", "1", ".", "e", "s", " m", "°", "é", "\u{feff}", " not ", " set ", "\ntree ", " when ", " state ", " for ",
     ];
     vec((any::<Index>(), 0..3_usize, select(PIECES)), 1..4).prop_map(|edits| {
         let mut text: Vec<char> = EVERYTHING.chars().collect();
@@ -112,6 +29,77 @@ fn damaged_text() -> impl Strategy<Value = String> {
         }
         text.into_iter().collect()
     })
+}
+
+/// Saving, tracing and reloading the same text on the way must make no difference.
+fn agree(file: &File, script: &str, halt: usize) -> Result<(), TestCaseError> {
+    let behavior = compile(file, None, &VOCABULARY).unwrap();
+    let (mut state, mut host, mut trace) =
+        (behavior.new_state(), Script::new(script), Trace::new());
+    let mut reference = Interpreter::new(file, Script::new(script));
+    for tick in 0..TICKS {
+        if tick == halt {
+            behavior.halt(&mut state, &mut host);
+            reference.halt_root();
+        } else if tick % 7 == 6 {
+            let saved = behavior.save(&std::mem::replace(&mut state, behavior.new_state()));
+            behavior.restore(&mut state, &saved).unwrap();
+        } else if tick % 5 == 4 {
+            state = behavior.adopt(&behavior, &state, &mut host);
+        }
+        let status = match halt % 2 {
+            0 => behavior.tick(&mut state, &mut host),
+            _ => behavior.tick_traced(&mut state, &mut host, &mut trace),
+        };
+        prop_assert_eq!(host.end_tick(status), reference.tick(), "tick {}\n{}", tick, file);
+    }
+    Ok(())
+}
+
+fn without_a_node(file: &File, cut: Index) -> File {
+    fn remove(node: &mut Node, countdown: &mut usize) {
+        if let Some(children) = node.children_mut() {
+            children.retain_mut(|child| {
+                remove(child, countdown);
+                *countdown = countdown.wrapping_sub(1);
+                *countdown != 0
+            });
+        }
+    }
+    let mut file = file.clone();
+    let mut countdown = 1 + cut.index(file.trees().take(2).map(|tree| tree.root.size()).sum());
+    for item in &mut file.items {
+        if let Item::Tree(tree) = item {
+            remove(&mut tree.root, &mut countdown);
+        }
+    }
+    file
+}
+
+/// Keeps the actions that are running, and insists that only those go on or are halted.
+struct Ledger(Script, Vec<ActionId>);
+
+impl Host for Ledger {
+    fn now(&self) -> f64 {
+        self.0.now()
+    }
+
+    fn observe(&mut self, id: ObservationId, arguments: &[f64]) -> f64 {
+        self.0.observe(id, arguments)
+    }
+
+    fn act(&mut self, id: ActionId, arguments: &[f64], call: Call<'_>) -> Status {
+        if !call.starting {
+            self.halt(id);
+        }
+        let status = self.0.act(id, arguments, call);
+        self.1.extend((status == Status::Running).then_some(id));
+        status
+    }
+
+    fn halt(&mut self, id: ActionId) {
+        self.1.remove(self.1.iter().position(|&running| running == id).expect("it is running"));
+    }
 }
 
 fn seeded(cases: u32) -> ProptestConfig {
@@ -127,21 +115,34 @@ proptest! {
     #![proptest_config(seeded(1000))]
 
     #[test]
-    fn the_runtime_agrees_with_the_reference(file in file(), script in script(), halt in 0..TICKS) {
-        let behavior = compile(&file, None, &VOCABULARY).unwrap();
-        let (mut state, mut host) = (behavior.new_state(), Script::new(&script));
-        let mut reference = Interpreter::new(&file, Script::new(&script));
-        for tick in 0..TICKS {
-            if tick == halt {
-                behavior.halt(&mut state, &mut host);
-                reference.halt();
-            }
-            prop_assert_eq!(host.tick(&behavior, &mut state), reference.tick(), "tick {}\n{}", tick, file);
-        }
+    fn plain_trees_agree_with_the_reference(file in file(true), script in script(), halt in 0..TICKS) {
+        agree(&file, &script, halt)?;
     }
 
     #[test]
-    fn printed_files_read_back_and_need_no_formatting(file in file()) {
+    fn behaviors_of_all_kinds_agree_with_the_reference(file in file(false), script in script(), halt in 0..TICKS) {
+        agree(&file, &script, halt)?;
+    }
+
+    #[test]
+    fn across_any_reloads_each_running_action_goes_on_or_is_halted_once(
+        file in file(false), script in script(), cuts in vec(any::<Index>(), 3)
+    ) {
+        let edited = cuts.iter().map(|cut| without_a_node(&file, *cut)).chain([file.clone()]);
+        let behaviors: Vec<_> = edited.filter_map(|file| compile(&file, None, &VOCABULARY).ok()).collect();
+        let mut old = &behaviors[0];
+        let (mut state, mut host) = (old.new_state(), Ledger(Script::new(&script), Vec::new()));
+        for new in behaviors.iter().cycle().take(TICKS) {
+            (state, old) = (new.adopt(old, &state, &mut host), new);
+            new.tick(&mut state, &mut host);
+            host.0.tick += 1;
+        }
+        old.halt(&mut state, &mut host);
+        prop_assert_eq!(host.1, []);
+    }
+
+    #[test]
+    fn printed_files_read_back_and_need_no_formatting(file in file(false)) {
         let source = Source::parse("printed.drill", file.to_string());
         prop_assert_eq!(source.diagnostics(), []);
         prop_assert_eq!(source.file(), &file);

@@ -33,8 +33,27 @@ tree follow(
     @learn
     follow(gap: gap, headway: 1.1 s, path: path)
     # The end.
+    guard(p) { timeout(2 s) { patrol } }
+    reasoner(draw, every: 1 s) { option(g, when: alert) { placeholder("hide") { a } } }
   }
 }
+
+shared side { calls: number = 0 }
+descriptor morale = low { low  high { bold } }
+gauge g = 0.5 { raise(0.1/s, when: p)  mode alert(0.5, until: 0.2) }
+
+network patrol {
+  local k: number = 1
+  when q fail
+  state walk {
+    a
+    when p set k = 2
+      when x > k interrupt rest
+    goto rest
+  }
+  @id(r) state rest { wait }
+}
+tree patrol for morale: high { b }
 "#;
 
 #[test]
@@ -49,7 +68,7 @@ fn every_form_parses_checks_and_is_already_formatted() {
     let source = Source::parse("all.drill", EVERYTHING);
     let sizes: Vec<_> =
         source.file().tree("follow").unwrap().root.children().iter().map(Node::size).collect();
-    assert_eq!(sizes, [3, 4, 4, 1, 1, 1]);
+    assert_eq!(sizes, [3, 4, 4, 1, 1, 1, 3, 4]);
     let blocks: Vec<_> =
         source.file().blocks().map(|block| (block.label.as_deref(), block.entries.len())).collect();
     assert_eq!(blocks, [(None, 3), (Some("car \"3\""), 1)]);

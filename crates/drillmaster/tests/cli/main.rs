@@ -1,6 +1,7 @@
 //! Runs the real program in scratch folders. One test binary, so that it is linked once.
 
 mod browser;
+mod behaviors;
 mod check;
 mod demo;
 mod fmt;
