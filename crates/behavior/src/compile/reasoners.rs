@@ -112,9 +112,10 @@ impl<'a> Compiler<'a> {
         let scope = self.extended(outer, [Binding::new("rank", Value { code, ty: PLAIN })]);
         let Value { code, ty } = self.expr(among, None, &scope)?;
         self.count_evaluation(&vec![code; up_to], among.span)?;
-        let candidate = Value { code: self.load(table.word(DETAIL) as Slot, false), ty };
+        let candidate =
+            Value { code: self.load(table.word(DETAIL) as Slot, false), ty: ty.clone() };
         Ok((
-            Candidates { among: code.term, rank, up_to: up_to as u32 },
+            Candidates { among: code.term, rank, up_to: up_to as u32, ty },
             Binding::new(name, candidate),
         ))
     }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::Status;
 use super::program::{CURSOR, Slot, TermId};
-use crate::{Name, NodeId, Span};
+use crate::{Name, NodeId, Span, Type};
 
 /// After `CURSOR` and `MEMORY`, the word of a table that its control gives a meaning.
 pub(crate) const MARK: usize = 2;
@@ -47,6 +47,14 @@ impl Table {
 pub(crate) struct Control {
     pub(crate) kind: Kind,
     pub(crate) tables: Vec<Table>,
+}
+
+impl Control {
+    /// If this child is an option with candidates, what those are.
+    pub(crate) fn candidate_type(&self, child: usize) -> Option<&Type> {
+        let Kind::Reasoner(reasoner) = &self.kind else { return None };
+        reasoner.options[child].candidates.as_ref().map(|candidates| &candidates.ty)
+    }
 }
 
 /// `goes_on` is the result of a child that leads to another child, or to another round.
@@ -105,6 +113,7 @@ pub(crate) struct Candidates {
     pub(crate) among: TermId,
     pub(crate) rank: Slot,
     pub(crate) up_to: u32,
+    pub(crate) ty: Type,
 }
 
 #[derive(Clone, Debug)]

@@ -162,10 +162,13 @@ impl<H: Host> Carrier<'_, H> {
         );
         let mut free: Vec<usize> = (0..new.tables.len()).collect();
         for (index, from) in old.tables.iter().enumerate() {
+            if from.cursor(self.old.words).is_none() && !self.old.is_marked(from) {
+                continue;
+            }
             let fitting = || {
                 free.iter()
                     .copied()
-                    .filter(|&other| has_candidates(old, index) == has_candidates(new, other))
+                    .filter(|&other| old.candidate_type(index) == new.candidate_type(other))
             };
             let is_spoken_for =
                 |other: &Table| old.tables.iter().any(|table| table.node == other.node);
@@ -209,10 +212,6 @@ impl<H: Host> Carrier<'_, H> {
         }
         self.words
     }
-}
-
-fn has_candidates(control: &Control, child: usize) -> bool {
-    matches!(&control.kind, Kind::Reasoner(reasoner) if reasoner.options[child].candidates.is_some())
 }
 
 /// The old and new words in which a control of this kind keeps what it knows about a child.

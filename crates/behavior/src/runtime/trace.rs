@@ -4,8 +4,8 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use super::program::Program;
-use super::{Host, Status};
-use crate::{NodeId, Source, Span};
+use super::{Behavior, Host, Status};
+use crate::{NodeId, Source, Span, Type};
 
 /// What the runtime found at a node.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,13 +76,37 @@ impl Trace {
 
     /// The findings as lines for people. `source` is the text that the behavior was compiled from.
     pub fn explain(&self, source: &Source) -> String {
+        self.explain_with(source, |_, candidate| format!("candidate {}", rounded(candidate)))
+    }
+
+    /// The same, with a name for each candidate, which comes after the node of its option.
+    pub fn explain_with(&self, source: &Source, name: impl Fn(NodeId, f64) -> String) -> String {
         let mut text = String::new();
-        for Reason { span, time, finding, .. } in self.reasons() {
-            let line = source.position(span).map_or(0, |(line, _)| line);
-            let (said, time) = (source.heading(span), rounded(time));
-            _ = writeln!(text, "{}:{line}: at {time} s, `{said}` {finding}", source.file_name());
+        for Reason { node, span, time, finding } in self.reasons() {
+            let (line, said) = (source.line(span).unwrap_or(0), source.heading(span));
+            _ = write!(
+                text,
+                "{}:{line}: at {} s, `{said}` {finding}",
+                source.file_name(),
+                rounded(time)
+            );
+            if let Finding::Scored { candidate: Some(it), .. }
+            | Finding::Chosen { candidate: Some(it) } = finding
+            {
+                _ = write!(text, " for {}", name(node, it));
+            }
+            text.push('\n');
         }
         text
+    }
+}
+
+impl Behavior {
+    /// What the candidates of an option are, if it has any.
+    pub fn candidate_type(&self, option: NodeId) -> Option<&Type> {
+        self.program.controls.iter().find_map(|control| {
+            control.candidate_type(control.tables.iter().position(|table| table.node == option)?)
+        })
     }
 }
 
@@ -102,12 +126,6 @@ impl std::fmt::Display for Finding {
             Self::Resumed => out.write_str("went on after an interrupt"),
             Self::TimedOut => out.write_str("ran out"),
             Self::CoolingDown => out.write_str("was not over"),
-        }?;
-        match *self {
-            Self::Scored { candidate: Some(it), .. } | Self::Chosen { candidate: Some(it) } => {
-                write!(out, " for candidate {}", rounded(it))
-            }
-            _ => Ok(()),
         }
     }
 }

@@ -9,6 +9,8 @@ mod nodes;
 mod parser;
 mod traits;
 
+use std::sync::OnceLock;
+
 use self::lexer::Token;
 use self::parser::{Parsed, Parser};
 use crate::ast::{Expr, File, Node};
@@ -22,6 +24,8 @@ pub struct Source {
     tokens: Vec<Token>,
     file: File,
     diagnostics: Vec<Diagnostic>,
+    /// The offset of the last byte of each line end.
+    line_ends: OnceLock<Vec<usize>>,
 }
 
 impl Source {
@@ -31,7 +35,14 @@ impl Source {
         let mut parser = Parser::new(&text);
         let file = parser.file();
         let (tokens, diagnostics) = parser.finish();
-        Self { file_name: file_name.into(), text, tokens, file, diagnostics }
+        Self {
+            file_name: file_name.into(),
+            text,
+            tokens,
+            file,
+            diagnostics,
+            line_ends: OnceLock::new(),
+        }
     }
 
     /// The name given to [`parse`](Self::parse).
@@ -90,11 +101,20 @@ impl Source {
         Self::parse(&self.file_name, text + &self.text[copied..])
     }
 
+    /// The line of [`position`](Self::position), at a cost that does not grow with the file.
+    pub fn line(&self, span: Span) -> Option<usize> {
+        let ends = self.line_ends.get_or_init(|| {
+            let ends = self.text.match_indices(['\n', '\r']).map(|(offset, _)| offset);
+            ends.filter(|&offset| !self.text[offset..].starts_with("\r\n")).collect()
+        });
+        (span != Span::default()).then(|| 1 + ends.partition_point(|&end| end < span.start))
+    }
+
     /// The line and column, from 1, at which `span` starts; `None` for no place.
     pub fn position(&self, span: Span) -> Option<(usize, usize)> {
         let before = self.text.get(..span.start).filter(|_| span != Span::default())?;
         let line = before.rsplit(['\n', '\r']).next().unwrap_or("").trim_start_matches('\u{feff}');
-        Some((lexer::line_ends(before) + 1, line.chars().count() + 1))
+        Some((self.line(span)?, line.chars().count() + 1))
     }
 
     /// The text at `span` up to its first brace, on one line and without comments.

@@ -110,7 +110,7 @@ fn check(path: &Path, vocabulary: &Vocabulary) -> CheckedFile {
     let placeholders = source.file().placeholders().into_iter().map(|found| Placeholder {
         text: found.text.to_string(),
         returns: found.returns.as_ref().map(Expr::to_string),
-        line: source.position(found.span).map(|(line, _)| line),
+        line: source.line(found.span),
     });
     CheckedFile {
         file,

@@ -17,7 +17,10 @@ fn world(behavior: &str, entities: &[&str]) -> Sandbox {
     let entities: String = entities.iter().enumerate().map(entity).collect();
     let goal = "{ name = \"goal\", position = [0, 1000] }";
     let settings = "scenario = 1\nduration = \"10 s\"\nperception = \"ground truth\"";
-    sandbox.write("s.toml", format!("{settings}\nentity = [\n{entities}{goal}]\n"));
+    sandbox.write(
+        "s.toml",
+        format!("{settings}\nentity = [\n{entities}{goal}]\n[side.blue]\n[side.red]\n"),
+    );
     sandbox
 }
 
@@ -44,7 +47,7 @@ fn last_north(sandbox: &Sandbox, entity: &str) -> f64 {
 fn an_interrupted_wait_only_serves_the_rest_of_its_time() {
     let network = "network n(target: entity) {
         state rest { wait(4 s)  when time == 2 s interrupt dash  goto leave }
-        state dash { repeat(3) { move_toward(1 m/s) } }
+        state dash { repeat(3) { move_toward(1 m/s) } }  # two ticks each
         state leave { repeat { move_away(1 m/s) } }
     }";
     let sandbox = world(network, &[TO_GOAL]);
@@ -53,7 +56,7 @@ fn an_interrupted_wait_only_serves_the_rest_of_its_time() {
     actions.retain(|it| !it.contains("end"));
     assert_eq!(
         actions,
-        ["0 start wait", "2 halt wait", "2 start move_toward", "4 start wait", "6 start move_away"]
+        ["0 start wait", "2 halt wait", "2 start move_toward", "7 start wait", "9 start move_away"]
     );
 }
 
@@ -95,7 +98,8 @@ fn a_side_sees_a_shared_write_on_the_next_tick_also_after_a_restore() {
     let tree = "shared side { go: bool = false }
         tree t(target: entity, leads: bool = false) {
             selector { sequence { leads and time == 3 s  set go = true  false }  sequence { go  move_toward(1 m/s) }  wait }
-        }";
+        }
+        body { tick = 1 s  cadence = 1 s }";
     let (blue, red) = (format!("{TO_GOAL}, side = \"blue\""), format!("{TO_GOAL}, side = \"red\""));
     let sandbox =
         world(tree, &[&blue, &format!("{blue}, arguments = {{ leads = true }}"), &blue, &red]);
@@ -153,7 +157,10 @@ fn placeholders_are_listed_and_only_run_when_told_what_they_return() {
         &["b.drill:3", "\"ready\" is not written", "\"go\"", "--assume"],
     );
     sandbox.refuses("run s.toml --out out --assume success --assume go=children", &["b.drill:4"]);
-    sandbox.refuses("run s.toml --out out --assume success --assume og=failure", &["\"og\""]);
+    sandbox.refuses(
+        "run s.toml --out out --assume success --assume pace=2m/s --assume og=failure",
+        &["\"og\""],
+    );
     sandbox.refuses("run s.toml --out out --assume go=", &["TEXT=RESULT"]);
     for (go, north) in [("children", 20.0), ("running", 0.0), ("failure", 0.0)] {
         sandbox.run(&format!(

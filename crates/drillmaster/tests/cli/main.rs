@@ -1,7 +1,7 @@
 //! Runs the real program in scratch folders. One test binary, so that it is linked once.
 
-mod browser;
 mod behaviors;
+mod browser;
 mod check;
 mod demo;
 mod fmt;

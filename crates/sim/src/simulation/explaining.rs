@@ -3,6 +3,7 @@
 use drillmaster_world::EntityId;
 
 use super::Simulation;
+use super::witness::describe;
 use crate::scenario::Control;
 
 impl Simulation {
@@ -22,7 +23,11 @@ impl Simulation {
         let Control::Behavior(assignment) = &self.scenario.placement(entity).control else {
             return None;
         };
-        Some(match trace.explain(&assignment.source) {
+        let name = |option, candidate| {
+            let ty = assignment.drill.behavior().candidate_type(option);
+            describe(candidate, ty.expect("it has candidates"), &self.scenario)
+        };
+        Some(match trace.explain_with(&assignment.source, name) {
             _ if !self.entity(entity).is_active() => {
                 "It is destroyed, or not in the world.\n".to_owned()
             }

@@ -212,7 +212,7 @@ fn describe_call(word: &Word, arguments: &[f64], scenario: &Scenario) -> String 
     }
 }
 
-fn describe(value: f64, ty: &Type, scenario: &Scenario) -> String {
+pub(super) fn describe(value: f64, ty: &Type, scenario: &Scenario) -> String {
     let number = value as usize;
     match ty {
         Type::Handle(_) if value.is_nan() => "none",
