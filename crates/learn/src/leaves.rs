@@ -157,8 +157,8 @@ impl Leaves {
     /// Gives each open slot a range that suits its dimension in these recordings.
     pub(crate) fn fit_ranges(&mut self, scales: Scales) {
         for entry in &mut self.entries {
-            // The top speed of `follow` is only ever approached, so it lies far above any that was seen.
-            let speed_margin = if entry.template.mentions("follow") { 4.0 } else { 1.5 };
+            // The top speed of `follow` is only ever approached, so it lies above any that was seen.
+            let speed_margin = if entry.template.mentions("follow") { 2.0 } else { 1.5 };
             let is_timer = entry.template.mentions("time_in_action");
             for slot in entry.template.slots.iter_mut().filter(|slot| slot.is_open) {
                 let high = match slot.unit.dimension() {

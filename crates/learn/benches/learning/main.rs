@@ -16,7 +16,7 @@ cargo bench -p drillmaster-learn --bench learning -- [TABLE...] [OPTION...]
 
 Tables (default: all): hidden, mutations, people (needs DRILLMASTER_DATA)
   --seeds FIRST..END   default 0..100
-  --rows 1,2           rows of the hidden table
+  --rows 1,2           rows of the hidden table; the table of people uses only the first seed
   --method NAME        only `induce` or only `thesis`
   --explain            print the behaviors that were not recovered
   --require SHARE      fail unless this share of each row's seeds is recovered";

@@ -57,6 +57,15 @@ pub(super) fn choose(
     best.clone()
 }
 
+/// The best of some lone actions, earlier ones preferred, on training and held-out data together.
+/// A few numbers cannot overfit, and the held-out quarter alone is too little to tell them apart.
+pub(super) fn best_overall(lone_actions: &[Scored]) -> Option<&Scored> {
+    let overall = |scored: &Scored| 0.75 * scored.score.training_error() + 0.25 * held_out(scored);
+    lone_actions.iter().reduce(|best, other| {
+        if overall(other) < (1.0 - LEAST_GAIN) * overall(best) { other } else { best }
+    })
+}
+
 /// Whether `challenger` gains enough for its size, and more than chance would among the blocks.
 pub(super) fn is_clearly_better(challenger: &Scored, incumbent: &Scored) -> bool {
     let gain = held_out(incumbent) - held_out(challenger);

@@ -9,7 +9,7 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 
 pub(crate) use self::choice::front;
-use self::choice::{choose, is_clearly_better};
+use self::choice::{best_overall, choose, is_clearly_better};
 pub(crate) use self::tuning::{knobs, tune};
 use crate::error::{LearnError, Result};
 use crate::evolve::{removals, simplify, survivors, tournaments};
@@ -96,7 +96,8 @@ impl Algorithm for Refinement {
             induced.retain(|seed| {
                 seed.candidate.tree.as_leaf().is_none_or(|leaf| leaf.values.len() < 2)
             });
-            best = choose(best, &[induced, lone_actions].concat(), trust);
+            induced.extend(best_overall(&lone_actions).cloned());
+            best = choose(best, &induced, trust);
             if trust(&best).is_none() && study.start().is_none() {
                 unrefined = best.clone();
             }
