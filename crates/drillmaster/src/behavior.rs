@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use drillmaster_behavior::{Diagnostic, Source, Vocabulary, check};
-use drillmaster_world::{Drill, Pair};
+use drillmaster_behavior::{Diagnostic, Source, Type, Vocabulary, check};
+use drillmaster_world::{Drill, Pair, Simulator};
 
 use crate::{Error, Result, read_text};
 
@@ -53,13 +53,22 @@ impl Behavior {
         &self.source
     }
 
-    /// Compiles it to stand in for these subjects, which give it nothing but a target.
+    /// Compiles it to stand in for these subjects, in a world that must have all that it names.
+    pub(crate) fn drill_in(&self, pairs: &[Pair], simulator: &dyn Simulator) -> Result<Drill> {
+        let drill = self.drill_for(pairs, simulator.vocabulary())?;
+        let admitted = pairs.iter().try_for_each(|pair| simulator.admit(&drill, pair));
+        admitted.map_err(|cause| Error::input(format!("{}: {cause}", self.source.file_name())))?;
+        Ok(drill)
+    }
+
+    /// Compiles it to stand in for these subjects, leaving it to a world to bind what it names.
     pub(crate) fn drill_for(&self, pairs: &[Pair], vocabulary: &Vocabulary) -> Result<Drill> {
         let refuse = |errors: Vec<Diagnostic>| Error::input(self.source.render(&errors));
         let drill = Drill::compile(self.source.file(), None, vocabulary).map_err(refuse)?;
         let entry = self.source.file().tree(drill.behavior().name());
         for (index, parameter) in entry.iter().flat_map(|tree| &tree.parameters).enumerate() {
-            let is_given = parameter.default.is_some() || drill.target_parameter() == Some(index);
+            let is_given = parameter.default.is_some()
+                || matches!(drill.behavior().parameters()[index].ty, Type::Handle(_));
             let mut subjects = pairs.iter().map(|pair| &pair.subject().name);
             let lacks = |name: &&String| drill.arguments_of(name).iter().all(|own| own.0 != index);
             if let Some(subject) = subjects.find(lacks).filter(|_| !is_given) {

@@ -1,29 +1,53 @@
 //! A recording with its subject simulated.
 
+use drillmaster_sim::is_spelling_of;
 use drillmaster_world::{
-    Activity, Change, Drill, Episode, Event, Outcome, Pair, Recording, SAME_TIME, Simulator, Track,
-    Trial,
+    Activity, Change, Condition, Drill, EntityState, Episode, Event, Outcome, Pair, Recording,
+    SAME_TIME, Simulator, Stance, Track, Trial,
 };
 
 use crate::{Behavior, Error, Result, Stage};
 
+/// Situations that hold only for the subject as it was recorded. Its stand-in is not destroyed.
+const OWN_SITUATIONS: &[&str] = &[
+    "blocked",
+    "noticed",
+    "no way",
+    "fired",
+    "burst",
+    "gunfire",
+    "enemy seen",
+    "passed",
+    "caught",
+    "took command",
+    "destroyed",
+];
+
 /// The pair's recording with `behavior` in the place of its subject, until the target's track ends.
 ///
 /// Only the subject's starting state is taken from the recording. Its new track has a row at each
-/// tick and at each of the target's samples, and its actions replace those among the events.
+/// tick and at each of the target's samples, and its actions replace what the recorded subject did
+/// and noticed among the events.
 pub fn replay(behavior: &Behavior, pair: &Pair, stage: &Stage) -> Result<Recording> {
     let simulator = stage.simulator()?;
-    let drill = behavior.drill_for(std::slice::from_ref(pair), simulator.vocabulary())?;
+    let drill = behavior.drill_in(std::slice::from_ref(pair), &*simulator)?;
     let (mut track, actions) = simulate(&drill, pair, &*simulator)?;
     for (height, &position) in track.heights.iter_mut().zip(&track.positions) {
         *height = stage.ground_height(position).unwrap_or(*height);
     }
     let mut recording = (*pair.recording).clone();
-    recording.events.retain(|event| event.entity != track.name || !is_action(event));
+    recording.events.retain(|event| event.entity != track.name || !is_own(event));
     recording.events.extend(actions);
     recording.events.sort_by(|a, b| a.time.total_cmp(&b.time));
     recording.tracks[pair.subject] = track;
     Ok(recording)
+}
+
+/// Whether an event tells what its entity did or noticed, rather than what was done to it.
+fn is_own(event: &Event) -> bool {
+    is_action(event)
+        || is_spelling_of(&event.event, "report")
+        || OWN_SITUATIONS.iter().any(|name| is_spelling_of(&event.name, name))
 }
 
 /// Whether an event is the start or the end of something that an entity did.
@@ -59,7 +83,9 @@ pub(crate) fn simulate(
     let recorded = pair.subject();
     let first_row = recorded.times.partition_point(|&time| time < episode.start - SAME_TIME);
     let height = recorded.heights.get(first_row).or(recorded.heights.last());
-    let track = Track {
+    let conditions: Vec<Condition> =
+        steps().filter_map(|step| outcome.conditions.get(step).copied()).collect();
+    let mut track = Track {
         name: recorded.name.clone(),
         positions: times.iter().map(|&time| ticks.position_at(time)).collect(),
         heights: height.map_or(Vec::new(), |&height| vec![height; times.len()]),
@@ -70,6 +96,18 @@ pub(crate) fn simulate(
         times,
         ..Track::default()
     };
+    let is_unusual = |(condition, state): (&Condition, &EntityState)| {
+        condition.damage > 0.0
+            || condition.stance.is_some_and(|stance| stance != Stance::Standing)
+            || condition.aim != state.heading
+    };
+    if pair.recording.tracks.iter().any(is_tactical)
+        || outcome.conditions.iter().zip(&outcome.states).any(is_unusual)
+    {
+        track.stances = conditions.iter().filter_map(|it| it.stance).map(Some).collect();
+        track.aims = conditions.iter().map(|it| it.aim.heading()).collect();
+        track.damages = conditions.iter().map(|it| it.damage).collect();
+    }
     let event = |(activity, times): (Activity, usize)| Event {
         time: clock.as_recorded(activity.time),
         entity: recorded.name.clone(),
@@ -82,6 +120,10 @@ pub(crate) fn simulate(
     };
     let activities = joined(&outcome.activities.unwrap_or_default(), episode.tick);
     Ok((track, activities.into_iter().map(event).collect()))
+}
+
+fn is_tactical(track: &Track) -> bool {
+    !(track.stances.is_empty() && track.aims.is_empty() && track.damages.is_empty())
 }
 
 /// Joins the runs of an action that starts again at once. Each end comes with how often it ran.

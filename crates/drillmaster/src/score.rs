@@ -66,7 +66,7 @@ fn tracks(
     simulator: &dyn Simulator,
 ) -> Result<(Recording, Vec<PairSummary>)> {
     let replay = |behavior: &Behavior| {
-        replayed(&behavior.drill_for(pairs, simulator.vocabulary())?, pairs, &[], pairs, simulator)
+        replayed(&behavior.drill_in(pairs, simulator)?, pairs, &[], pairs, simulator)
     };
     let (mut whole, summaries) = replay(&behaviors[0].1)?;
     for (name, behavior) in &behaviors[1..] {

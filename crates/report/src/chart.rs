@@ -1,5 +1,7 @@
 //! Lines and dots against two axes.
 
+use drillmaster_world::Recording;
+
 use crate::axis::{Axis, extent};
 use crate::legend::{self, Swatch};
 use crate::palette::{Colors, FAINT, GRID, INK, MUTED, PAPER};
@@ -60,6 +62,11 @@ impl Chart {
     /// Puts the horizontal ticks on whole numbers only.
     pub fn whole_x(self) -> Self {
         Self { has_whole_x: true, ..self }
+    }
+
+    /// Gives what is named for a side of the recording the color that it has in a playback.
+    pub fn colored_by_side(self, recording: &Recording) -> Self {
+        Self { colors: Colors::of_sides(recording), ..self }
     }
 
     /// Adds a solid line.

@@ -1,6 +1,6 @@
 //! Tracks and terrain from above.
 
-use drillmaster_world::Vec2;
+use drillmaster_world::{Recording, Vec2};
 
 use crate::axis::{bounded, extent, round_step, tick_label};
 use crate::legend::{self, Swatch};
@@ -90,6 +90,11 @@ impl Map {
     /// An empty map.
     pub fn new(title: impl AsRef<str>) -> Self {
         Self { title: title.as_ref().to_owned(), ..Self::default() }
+    }
+
+    /// Gives what is named for a side of the recording the color that it has in a playback.
+    pub fn colored_by_side(self, recording: &Recording) -> Self {
+        Self { colors: Colors::of_sides(recording), ..self }
     }
 
     /// Adds a solid track, with marks where it starts and ends.

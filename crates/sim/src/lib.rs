@@ -35,4 +35,4 @@ pub use open_ground::OpenGround;
 pub use scenario::{Files, Scenario, ScenarioError};
 pub use simulation::{Conclusion, RestoreError, SideLosses, Simulation};
 pub use staging::Staging;
-pub use words::{scenario_vocabulary, vocabulary};
+pub use words::{is_spelling_of, scenario_vocabulary, vocabulary};

@@ -3,10 +3,11 @@
 
 use drillmaster_behavior::{ActionId, Behavior, Call, Host, ObservationId, Status, Vocabulary};
 use drillmaster_world::{
-    Body, Command, Dynamics, EntityHost, EntityId, EntityState, Episode, Helm, Motion, Orders,
-    Outcome, Simulator, Trail, Trial, Vec2, Visitor, World, WorldError,
+    Body, Command, Drill, Dynamics, EntityHost, EntityId, EntityState, Episode, Helm, Motion,
+    Orders, Outcome, Pair, Simulator, Trail, Trial, Vec2, Visitor, World, WorldError,
 };
 
+use crate::scenario::open_parameters;
 use crate::staging::CAST;
 use crate::words::WORDS;
 use crate::{Scenario, Simulation, Staging};
@@ -37,8 +38,12 @@ impl Simulator for OpenGround {
         self.whole.never_fails(action)
     }
 
+    fn admit(&self, drill: &Drill, pair: &Pair) -> Result<(), WorldError> {
+        if is_pursuit(drill, pair) { Ok(()) } else { self.whole.admit(drill, pair) }
+    }
+
     fn simulate(&self, trial: &Trial<'_>, outcome: &mut Outcome) -> Result<(), WorldError> {
-        if !is_standard(trial.drill.behavior()) {
+        if !is_pursuit(trial.drill, &trial.episode.pair) {
             return self.whole.simulate(trial, outcome);
         }
         let body = trial.drill.body_of(&trial.episode.pair.subject().name);
@@ -61,6 +66,11 @@ impl Simulator for OpenGround {
             );
         })
     }
+}
+
+/// Whether the subject and its target are all that a behavior needs.
+fn is_pursuit(drill: &Drill, pair: &Pair) -> bool {
+    is_standard(drill.behavior()) && open_parameters(drill, &pair.subject().name).next().is_none()
 }
 
 fn is_standard(behavior: &Behavior) -> bool {

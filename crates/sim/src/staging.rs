@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use drillmaster_behavior::{ActionId, Vocabulary};
 use drillmaster_world::{
-    Body, Cast, EntityId, Episode, Outcome, Pair, Simulator, Trial, Visitor, WorldError,
+    Body, Cast, Drill, EntityId, Episode, Outcome, Pair, Simulator, Trial, Visitor, WorldError,
 };
 
 use crate::words::WORDS;
@@ -40,11 +40,16 @@ impl Staging {
         casts[index].1.clone()
     }
 
-    /// The world at the start of an episode. Its chance is that of the run that was recorded.
+    /// The world at the start of an episode.
     pub(crate) fn world(&self, episode: &Episode, body: &Body) -> Simulation {
-        let seed = episode.pair.recording.note("seed").and_then(|seed| seed.parse().ok());
-        Simulation::new(self.cast(&episode.pair).timed(episode, body).into(), seed.unwrap_or(1))
+        start(self.cast(&episode.pair).timed(episode, body), &episode.pair)
     }
+}
+
+/// Its chance is that of the run that was recorded.
+fn start(scenario: Scenario, pair: &Pair) -> Simulation {
+    let seed = pair.recording.note("seed").and_then(|seed| seed.parse().ok());
+    Simulation::new(scenario.into(), seed.unwrap_or(1))
 }
 
 impl Simulator for Staging {
@@ -67,9 +72,16 @@ impl Simulator for Staging {
         if self.scenario.is_ground_truth { &[] } else { &["can_see", "not can_see"] }
     }
 
+    fn admit(&self, drill: &Drill, pair: &Pair) -> Result<(), WorldError> {
+        self.scenario.cast(pair).bind(drill, &self.scenario).map(drop)
+    }
+
     fn simulate(&self, trial: &Trial<'_>, outcome: &mut Outcome) -> Result<(), WorldError> {
-        let body = trial.drill.body_of(&trial.episode.pair.subject().name);
-        CAST.conduct(&mut self.world(trial.episode, &body), trial, outcome)
+        let Trial { episode, drill, .. } = *trial;
+        let body = drill.body_of(&episode.pair.subject().name);
+        let mut scenario = self.cast(&episode.pair).timed(episode, &body);
+        let bindings = scenario.bind(drill, &self.scenario)?;
+        CAST.conduct_with(&mut start(scenario, &episode.pair), trial, &bindings, outcome)
     }
 
     fn survey(

@@ -5,7 +5,8 @@ use drillmaster_behavior::{ActionId, Host, Vocabulary};
 use drillmaster_behavior::Boards;
 
 use crate::{
-    Activity, Agent, Body, Drill, EntityHost, EntityId, EntityState, Episode, World, WorldError,
+    Activity, Agent, Body, Condition, Drill, EntityHost, EntityId, EntityState, Episode, Pair,
+    World, WorldError,
 };
 
 /// One run of a behavior as the subject of an episode.
@@ -27,6 +28,17 @@ pub struct Outcome {
     pub states: Vec<EntityState>,
     /// Its actions, if this is `Some` when the trial starts.
     pub activities: Option<Vec<Activity>>,
+    /// Its condition on reaching each tick, if `activities` are kept and the world has conditions.
+    pub conditions: Vec<Condition>,
+}
+
+/// Values that a world gives a behavior beside its target, each after its index.
+#[derive(Clone, Debug, Default)]
+pub struct Bindings {
+    /// Of its parameters.
+    pub parameters: Vec<(usize, f64)>,
+    /// Of its blackboard.
+    pub variables: Vec<(usize, f64)>,
 }
 
 /// Looks at one tick of a recording through the subject's eyes: the tick, a host to ask, and the target.
@@ -49,6 +61,11 @@ pub trait Simulator: Sync {
     /// Conditions of this world that learning should try beside the usual ones.
     fn suggested_leaves(&self) -> &[&str] {
         &[]
+    }
+
+    /// Refuses a behavior that names something which this world does not have for the pair.
+    fn admit(&self, _drill: &Drill, _pair: &Pair) -> Result<(), WorldError> {
+        Ok(())
     }
 
     /// Runs a trial, usually with [`Cast::conduct`].
@@ -82,14 +99,33 @@ impl Cast {
         trial: &Trial<'_>,
         outcome: &mut Outcome,
     ) -> Result<(), WorldError> {
+        self.conduct_with(world, trial, &Bindings::default(), outcome)
+    }
+
+    /// The same, for a behavior that names things of the world.
+    #[inline]
+    pub fn conduct_with<W: World>(
+        self,
+        world: &mut W,
+        trial: &Trial<'_>,
+        bindings: &Bindings,
+        outcome: &mut Outcome,
+    ) -> Result<(), WorldError> {
         let Trial { episode, drill, mut restarts } = *trial;
         let mut agent =
             Agent::new(drill, self.subject, &episode.pair.subject().name, Some(self.target));
+        for &(index, value) in &bindings.parameters {
+            drill.behavior().set_parameter(&mut agent.state, index, value);
+        }
+        for &(index, value) in &bindings.variables {
+            drill.behavior().set_variable(&mut agent.state, index, value);
+        }
         let mut boards = Boards::new();
         let member =
             boards.join(drill.behavior(), &agent.state, |_| 0).expect("it shares with nobody");
         outcome.states.clear();
-        outcome.states.push(world.state(self.subject));
+        outcome.conditions.clear();
+        self.note(world, outcome);
         outcome.activities.iter_mut().for_each(Vec::clear);
         for step in 0..episode.ticks() - 1 {
             if restarts.first() == Some(&step) {
@@ -100,9 +136,17 @@ impl Cast {
             boards.collect(&member, &mut agent.state);
             boards.deliver(&member, &mut agent.state);
             world.step()?;
-            outcome.states.push(world.state(self.subject));
+            self.note(world, outcome);
         }
         Ok(())
+    }
+
+    #[inline]
+    fn note(self, world: &impl World, outcome: &mut Outcome) {
+        outcome.states.push(world.state(self.subject));
+        if outcome.activities.is_some() {
+            outcome.conditions.extend(world.condition(self.subject));
+        }
     }
 
     /// Leads the subject along its recorded track.

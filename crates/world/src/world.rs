@@ -3,7 +3,7 @@
 use drillmaster_behavior::{ActionId, Call, ObservationId, Status};
 use serde::{Deserialize, Serialize};
 
-use crate::{Command, EntityState, Helm, Motion, Trail, Vec2};
+use crate::{Command, EntityState, Helm, Motion, Stance, Trail, Vec2};
 
 /// An entity's number in its world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -27,6 +27,17 @@ impl EntityId {
 #[error("{0}")]
 pub struct WorldError(pub String);
 
+/// What a world may know of an entity beside its motion.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Condition {
+    /// None if its type has no stances.
+    pub stance: Option<Stance>,
+    /// The direction in which its weapon points.
+    pub aim: Vec2,
+    /// From 0, unharmed, to 1, destroyed.
+    pub damage: f64,
+}
+
 /// Where entities live.
 ///
 /// Nothing that an entity does shows before [`step`](Self::step), so all decide from one state.
@@ -36,6 +47,11 @@ pub trait World {
 
     /// The true state of an entity that a behavior controls.
     fn state(&self, entity: EntityId) -> EntityState;
+
+    /// The stance, aim and damage of such an entity, if this world has them.
+    fn condition(&self, _entity: EntityId) -> Option<Condition> {
+        None
+    }
 
     /// Where `observer` takes `entity` to be and to be going, if it knows. Velocity is measured
     /// from positions, over the window of the observer's body, as [`Motion::along`] does.

@@ -83,6 +83,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     changes.swaps = arguments.swap;
     changes.arguments = arguments.argument;
     let scenario = Scenario::load_with(&arguments.scenario, &changes)?;
+    scenario.require_entities()?;
     let mut folder = ResultFolder::new(&arguments.out)?;
     let mut running = match &arguments.restore {
         Some(path) => scenario.restore(path)?,

@@ -113,7 +113,7 @@ impl Experiment {
         let simulator = self.stage.simulator()?;
         let all_pairs = [&self.pairs[..], &self.held_out].concat();
         for behavior in self.compare.iter().chain(&self.start) {
-            behavior.drill_for(&all_pairs, simulator.vocabulary())?;
+            behavior.drill_in(&all_pairs, &*simulator)?;
         }
         let mut problem = Problem::new(self.pairs.clone());
         problem.held_out = self.held_out.clone();

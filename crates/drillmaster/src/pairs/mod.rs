@@ -188,6 +188,7 @@ impl Source {
         };
         let (recording, distances) = match (read, stage.scenario(), paths) {
             (Err(error), Some(scenario), [only]) if error.kind() == ErrorKind::DistancesOnly => {
+                scenario.require_entities()?;
                 (scenario.record(1), Some(read_distances(only)?.into()))
             }
             (read, ..) => (stage.lay(read?, &name)?, None),

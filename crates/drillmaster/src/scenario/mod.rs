@@ -91,6 +91,17 @@ impl Scenario {
         self.0.steps() as f64 * self.0.step()
     }
 
+    /// Refuses a scenario that is only a stage for recordings, and so has nothing to run.
+    pub fn require_entities(&self) -> Result<()> {
+        match self.0.has_entities() {
+            true => Ok(()),
+            false => Err(Error::input(format!(
+                "the scenario `{}` has no entities to run; add an `[[entity]]` table",
+                self.0.name()
+            ))),
+        }
+    }
+
     /// Runs it to its end.
     pub fn run(&self, seed: u64) -> Run {
         self.start(seed).finish()

@@ -26,7 +26,7 @@ pub(super) fn page(run: &Run) -> Page {
     }
     let labels = labels(result);
     page.figures(&labels.into_iter().zip(values(result)).collect::<Vec<_>>());
-    add_review(&mut page, &run.recording, run.scenario.0.terrain());
+    add_review(&mut page, &run.recording, &run.scenario.0);
     page
 }
 

@@ -1,8 +1,9 @@
 //! The after-action review of a run: a map that plays, its timeline, and the losses.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use drillmaster_report::{Chart, Map, Page, Playback, ShapeKind, Shot, clock};
+use drillmaster_sim::Scenario;
 use drillmaster_sim::terrain::{Feature, Kind, Shape, Terrain};
 use drillmaster_world::{Event, Recording, Track, Vec2};
 
@@ -14,9 +15,10 @@ const MOST_TRACKS: usize = 200;
 const MOST_SHAPES: usize = 2000;
 const MOST_LOSSES: usize = 300;
 
-pub(super) fn add_review(page: &mut Page, recording: &Recording, terrain: &Terrain) {
+pub(super) fn add_review(page: &mut Page, recording: &Recording, scenario: &Scenario) {
+    let terrain = scenario.terrain();
     page.heading("What happened").playback(&playback(recording, terrain));
-    add_losses(page, recording);
+    add_losses(page, recording, &scenario.objects().collect());
     page.heading("Tracks").picture("tracks", still_map(recording, terrain).draw());
 }
 
@@ -76,9 +78,10 @@ fn look(kind: Kind) -> ShapeKind {
 }
 
 /// Adds nothing if nobody was lost.
-fn add_losses(page: &mut Page, recording: &Recording) {
+fn add_losses(page: &mut Page, recording: &Recording, objects: &BTreeSet<&str>) {
+    let entities = || recording.tracks.iter().filter(|track| !objects.contains(&*track.name));
     let loss = |track| Some((lost_at(track)?, track));
-    let mut losses: Vec<(f64, &Track)> = recording.tracks.iter().filter_map(loss).collect();
+    let mut losses: Vec<(f64, &Track)> = entities().filter_map(loss).collect();
     let Some((start, end)) = recording.span().filter(|_| !losses.is_empty()) else { return };
     let deaths = recording.events.iter().filter(|event| event.name == "destroyed");
     let deaths: BTreeMap<&str, &Event> = deaths.map(|event| (&*event.entity, event)).collect();
@@ -88,8 +91,10 @@ fn add_losses(page: &mut Page, recording: &Recording) {
         .for_each(|(time, track)| *time = deaths.get(&*track.name).map_or(*time, |it| it.time));
     losses.sort_by(|a, b| a.0.total_cmp(&b.0));
 
-    let mut chart = Chart::new("Entities left", "Time (s)", "Entities").level("", 0.0);
-    for (side, members) in sides(recording) {
+    let mut chart = Chart::new("Entities left", "Time (s)", "Entities")
+        .colored_by_side(recording)
+        .level("", 0.0);
+    for (side, members) in sides(entities()) {
         let mut left = members as f64;
         let mut points = vec![(0.0, left)];
         for (time, _) in losses.iter().filter(|(_, track)| side_of(track) == side) {
@@ -124,9 +129,9 @@ fn side_of(track: &Track) -> &str {
 }
 
 /// Each side with its number of entities, by name.
-fn sides(recording: &Recording) -> BTreeMap<&str, usize> {
+fn sides<'a>(tracks: impl Iterator<Item = &'a Track>) -> BTreeMap<&'a str, usize> {
     let mut sides = BTreeMap::new();
-    recording.tracks.iter().for_each(|track| *sides.entry(side_of(track)).or_default() += 1);
+    tracks.for_each(|track| *sides.entry(side_of(track)).or_default() += 1);
     sides
 }
 
@@ -134,12 +139,12 @@ fn still_map(recording: &Recording, terrain: &Terrain) -> Map {
     let every = recording.tracks.len().div_ceil(MOST_TRACKS).max(1);
     let mut tracks: Vec<&Track> = recording.tracks.iter().step_by(every).collect();
     let is_crowd = tracks.len() > NAMED_TRACKS;
-    if is_crowd {
-        // The colors are then those of the chart of losses.
-        tracks.sort_by_key(|track| side_of(track));
-    }
     let mut map =
         Map::new(if every == 1 { "Tracks".to_owned() } else { format!("One track in {every}") });
+    if is_crowd {
+        tracks.sort_by_key(|track| side_of(track));
+        map = map.colored_by_side(recording);
+    }
     for track in tracks {
         let name = if is_crowd { side_of(track) } else { &track.name };
         map = map.track(name, track.positions.iter().copied());

@@ -16,9 +16,10 @@ pub(super) fn write_behaviors(page: &mut Page, validation: &Validation) {
     let Validation { measured, behaviors, vocabulary, .. } = validation;
     let sources = || behaviors.iter().map(|it| it.source()).zip(&measured.behaviors);
     page.heading(if behaviors.len() > 1 { "The behaviors" } else { "The behavior" });
-    page.paragraph(
-        "Under each action is its share of the decisions, with the subject held to its recorded track.",
-    );
+    page.paragraph(match measured.behaviors[0].errors.stretches {
+        Some(_) => "Under each action is its share of the decisions, with the subject held to its recorded track.",
+        None => "Under each action is its share of the decisions in whole runs.",
+    });
     page.pictures(sources().map(|(source, behavior)| {
         let stem = behavior.name.trim_end_matches(".drill");
         (format!("tree-{stem}"), draw(source.file(), behavior, validation))

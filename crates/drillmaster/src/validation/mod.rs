@@ -40,7 +40,7 @@ pub(crate) fn validate(
 ) -> Result<Validation> {
     let vocabulary = simulator.vocabulary();
     for (_, behavior) in behaviors {
-        behavior.drill_for(pairs, vocabulary)?;
+        behavior.drill_in(pairs, simulator)?;
     }
     let sources: Vec<_> = behaviors.iter().map(|(name, it)| (&**name, it.source())).collect();
     let measured = measure(&sources, pairs, split, simulator)?;
@@ -94,11 +94,14 @@ impl Validation {
         let (own, baseline) = (judged(&self.measured), &self.measured.baselines[0]);
         let part = if own.errors.held_out.is_some() { ", held out" } else { "" };
         let errors = own.errors.decisive();
-        vec![
+        let mut figures = vec![
             (format!("Distance error{part}"), meters(errors.distance)),
             (format!("Best baseline{part}"), meters(baseline.errors.decisive().distance)),
-            (format!("Speed error{part}"), format!("{} m/s", amount(errors.speed))),
-        ]
+        ];
+        if !errors.speed.is_nan() {
+            figures.push((format!("Speed error{part}"), format!("{} m/s", amount(errors.speed))));
+        }
+        figures
     }
 
     fn write_findings(&self, page: &mut Page) {

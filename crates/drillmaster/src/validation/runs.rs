@@ -64,10 +64,15 @@ pub(super) fn write_tracks(page: &mut Page, measured: &Measurement) {
     let mut order: Vec<usize> = (0..errors.len()).collect();
     order.retain(|&pair| !errors[pair].distance.is_nan());
     order.sort_by(|&a, &b| errors[b].distance.total_cmp(&errors[a].distance));
-    let name = &judged(measured).name;
+    let (name, has_moments) = (&judged(measured).name, judged(measured).errors.stretches.is_some());
     page.heading("Tracks").paragraph(format!(
-        "Whole runs, with no restarts{}. Shading marks the disagreements of {name}. Where lines coincide, the last hides the others.",
+        "Whole runs, with no restarts{}.{} Where lines coincide, the last hides the others.",
         if order.len() > 1 { "; the pair with the greatest error comes first" } else { "" },
+        if has_moments {
+            format!(" Shading marks the disagreements of {name}.")
+        } else {
+            String::new()
+        },
     ));
     for (rank, &pair) in order.iter().take(MOST_PAIRS).enumerate() {
         let title = format!("Pair {}, off by {}", names[pair], meters(errors[pair].distance));
@@ -87,17 +92,20 @@ pub(super) fn write_tracks(page: &mut Page, measured: &Measurement) {
     }
 }
 
-fn pictures(measured: &Measurement, pair: usize, name: &str) -> [(&'static str, Picture); 3] {
+fn pictures(measured: &Measurement, pair: usize, name: &str) -> Vec<(&'static str, Picture)> {
     let own = judged(measured);
     let recorded = &own.episodes[pair];
     let simulated =
         || measured.behaviors.iter().map(|it| (&it.name, &it.episodes[pair], &it.runs[pair]));
-    let chart = |title: &str, unit: &str, of: fn(&Episode, usize, &EntityState) -> f64| {
+    let chart = |title: &str,
+                 unit: &str,
+                 as_recorded: fn(&Episode, usize) -> f64,
+                 of: fn(&Episode, usize, &EntityState) -> f64| {
         let point = |episode: &Episode, (tick, state): (usize, &EntityState)| {
             (episode.time(tick), of(episode, tick, state))
         };
-        let known = recorded.subject.iter().enumerate().map(|it| match recorded.is_known[it.0] {
-            true => point(recorded, it),
+        let known = (0..recorded.ticks()).map(|tick| match recorded.is_known[tick] {
+            true => (recorded.time(tick), as_recorded(recorded, tick)),
             false => (f64::NAN, f64::NAN),
         });
         let chart =
@@ -108,6 +116,15 @@ fn pictures(measured: &Measurement, pair: usize, name: &str) -> [(&'static str, 
         let moments = own.moments.iter().filter(|moment| moment.pair == pair);
         moments.fold(chart, |chart, moment| chart.band(moment.from, moment.to)).draw()
     };
+    let distance = chart(
+        "Distance to the target",
+        "Meters",
+        |episode, tick| episode.distances()[tick],
+        |episode, tick, state| state.position.distance(episode.target()[tick]),
+    );
+    if !recorded.has_positions {
+        return vec![("distance", distance)];
+    }
     let positions =
         |states: &[EntityState]| states.iter().map(|it| it.position).collect::<Vec<_>>();
     let map = Map::new(format!("Tracks, {name}"))
@@ -115,9 +132,11 @@ fn pictures(measured: &Measurement, pair: usize, name: &str) -> [(&'static str, 
         .track("recorded", positions(&recorded.subject));
     let map =
         simulated().fold(map, |map, (name, _, states)| map.dashed_track(name, positions(states)));
-    let distance = chart("Distance to the target", "Meters", |episode, tick, state| {
-        state.position.distance(episode.target()[tick])
-    });
-    let speed = chart("Speed", "Meters per second", |_, _, state| state.speed);
-    [("distance", distance), ("speed", speed), ("map", map.draw())]
+    let speed = chart(
+        "Speed",
+        "Meters per second",
+        |episode, tick| episode.subject[tick].speed,
+        |_, _, state| state.speed,
+    );
+    vec![("distance", distance), ("speed", speed), ("map", map.draw())]
 }

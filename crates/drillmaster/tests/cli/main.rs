@@ -16,6 +16,7 @@ mod sandbox;
 mod score;
 mod sentry;
 mod show;
+mod standing_in;
 mod tables;
 mod terrain;
 mod usage;

@@ -45,7 +45,7 @@ pub(crate) fn read(source: &Source, root: &Element, options: &ReadOptions) -> Re
     let unusable = |reason: &str| {
         source.error(format!(
             "it has no usable times: {reason}. A recording needs the time of each point; \
-             this file can still serve as a route, with --route"
+             this file can still serve as the `file` of a route in a scenario"
         ))
     };
     let mut timeless = Skipped::default();

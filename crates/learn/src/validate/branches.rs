@@ -49,7 +49,8 @@ fn add(a: Starts, b: Starts) -> Starts {
 pub(super) fn count(bench: &Bench<'_>, whole: &[Run]) -> Result<Vec<Branch>> {
     let file = bench.source.file();
     let Some(entry) = file.tree(bench.drill.behavior().name()) else { return Ok(Vec::new()) };
-    let held = (bench.simulator.can_restart())
+    let held = bench
+        .can_restart()
         .then(|| bench.run(|_, episode| restarts_every(1, episode)))
         .transpose()?;
     let mut starts: BTreeMap<NodeId, Starts> = BTreeMap::new();

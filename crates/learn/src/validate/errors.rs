@@ -13,9 +13,9 @@ pub struct Errors {
     pub distance: f64,
     /// The same before the root, in square meters: equation 6.1 of the thesis.
     pub distance_squared: f64,
-    /// Of the position, in meters. NaN for a baseline that gives only a distance.
+    /// Of the position, in meters. NaN for a baseline or recording that gives only a distance.
     pub position: f64,
-    /// Of the speed, in meters per second. NaN for a baseline that gives only a distance.
+    /// Of the speed, in meters per second. NaN for a baseline or recording that gives only a distance.
     pub speed: f64,
 }
 
@@ -47,13 +47,13 @@ impl Measures {
             let mut own = Sums::default();
             for stretch in split.stretches(index, episode) {
                 for off in Difference::over(episode, &whole[index], stretch.ticks.clone()) {
-                    own.add(off);
-                    pooled.add(off);
-                    stretch.block.inspect(|_| held_out.add(off));
+                    own.add(off, episode);
+                    pooled.add(off, episode);
+                    stretch.block.inspect(|_| held_out.add(off, episode));
                 }
                 if let Some(restarted) = restarted {
                     Difference::over(episode, &restarted[index], stretch.ticks)
-                        .for_each(|off| stretches.add(off));
+                        .for_each(|off| stretches.add(off, episode));
                 }
             }
             pairs.push(own.errors());
@@ -92,20 +92,23 @@ struct Sums {
     position: f64,
     speed: f64,
     ticks: f64,
+    /// Those of the ticks at which a position was recorded.
+    placed_ticks: f64,
 }
 
 impl Sums {
-    fn add(&mut self, off: Difference) {
+    fn add(&mut self, off: Difference, episode: &Episode) {
         self.distance += off.distance * off.distance;
         self.position += off.position_squared;
         self.speed += off.speed * off.speed;
         self.ticks += 1.0;
+        self.placed_ticks += f64::from(u8::from(episode.has_positions));
     }
 
     fn errors(self) -> Errors {
-        let root = |sum: f64| (sum / self.ticks).sqrt();
+        let root = |sum: f64| (sum / self.placed_ticks).sqrt();
         Errors {
-            distance: root(self.distance),
+            distance: (self.distance / self.ticks).sqrt(),
             distance_squared: self.distance / self.ticks,
             position: root(self.position),
             speed: root(self.speed),

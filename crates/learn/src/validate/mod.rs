@@ -114,7 +114,7 @@ pub fn measure(
         Some(split) => split.clone(),
         None => Split::new(&pairs, slowest, Holding::Nothing)?,
     };
-    let baselines = baselines::measure(&finest.episodes, &split, simulator.can_restart());
+    let baselines = baselines::measure(&finest.episodes, &split, finest.can_restart());
     let assess = |bench: &Bench<'_>| bench.assess(&split, &baselines[0]);
     Ok(Measurement {
         unseen,
@@ -186,6 +186,11 @@ impl<'a> Bench<'a> {
         Ok(Self { name, source, drill, episodes, simulator })
     }
 
+    /// Distances alone give no state to put a subject back in.
+    fn can_restart(&self) -> bool {
+        self.simulator.can_restart() && self.episodes.iter().all(|episode| episode.has_positions)
+    }
+
     fn cadence(&self) -> f64 {
         self.drill.body().get(Setting::Cadence)
     }
@@ -210,7 +215,7 @@ impl<'a> Bench<'a> {
 
     fn assess(&self, split: &Split, best_baseline: &Baseline) -> Result<Assessment> {
         let states = |runs: Vec<Run>| runs.into_iter().map(|run| run.states).collect::<Vec<_>>();
-        let can_restart = self.simulator.can_restart();
+        let can_restart = self.can_restart();
         let whole = self.run(|_, _| Vec::new())?;
         let branches = branches::count(self, &whole)?;
         let runs = states(whole);

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{Playback, Shape, part};
 use crate::axis::extent;
-use crate::palette::series;
+use crate::palette::{Colors, NO_SIDE};
 use crate::text::shorten;
 
 const MOST_ENTITIES: usize = 2000;
@@ -86,13 +86,13 @@ pub(super) fn encode(playback: &Playback<'_>) -> (Value, Vec<String>) {
             "toggles": shape.toggles.iter().map(|time| hundredths((time - start).max(-1.0))).collect::<Vec<_>>(),
         })
     };
-    let colors = side_colors(&sides);
+    let mut colors = Colors::of_sides(playback.recording);
     let data = json!({
         "duration": end - start,
         "frames": frames,
         "perMeter": PER_METER,
         "size": [size.x, size.y],
-        "sides": sides.iter().zip(colors).map(|(name, color)| json!({ "name": short(name), "color": color })).collect::<Vec<_>>(),
+        "sides": sides.iter().map(|name| json!({ "name": short(name), "color": colors.of(if name.is_empty() { NO_SIDE } else { name }) })).collect::<Vec<_>>(),
         "entities": entities,
         "looks": kinds.iter().map(look).collect::<Vec<_>>(),
         "shapes": shapes.iter().map(shape).collect::<Vec<_>>(),
@@ -168,19 +168,6 @@ fn nearest_shapes<'a>(shapes: &'a [Shape<'a>], center: Vec2) -> Vec<&'a Shape<'a
     let mut kept: Vec<_> = ranked.into_iter().map(|it| it.1).filter(fits).collect();
     kept.sort_by_key(|shape| shape.kind);
     kept
-}
-
-/// A side that is named for a color gets it.
-fn side_colors(sides: &[&str]) -> Vec<&'static str> {
-    let named = |side: &&str| {
-        let side = side.to_lowercase();
-        [["blue", "blufor"], ["red", "opfor"], ["green", "neutral"]]
-            .iter()
-            .position(|names| names.contains(&&*side))
-    };
-    let taken: Vec<usize> = sides.iter().filter_map(named).collect();
-    let mut free = (0..).filter(|index| !taken.contains(index));
-    sides.iter().map(|side| series(named(side).or_else(|| free.next()).unwrap_or(0))).collect()
 }
 
 /// Decimeters over a square, row by row from the north.

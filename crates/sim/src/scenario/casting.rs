@@ -7,6 +7,7 @@ use drillmaster_world::{Body, EntityId, EntityState, Episode, Pair, SAME_TIME, T
 use super::roster::Roster;
 use super::script::Script;
 use super::{Control, Placement, Scenario};
+use crate::words::is_spelling_of;
 
 impl Scenario {
     /// Open ground, with ground truth, no collisions and the built-in types.
@@ -16,11 +17,9 @@ impl Scenario {
             duration = "1 s"
             perception = "ground truth"
             collisions = false
-            entity = [{ name = "nobody", position = [0, 0] }]
         "#;
         let no_files: &[(&str, &str)] = &[];
-        let scenario = Self::parse("open ground", text, &no_files).expect("the text is sound");
-        Self { entities: Vec::new(), ..scenario }
+        Self::parse("open ground", text, &no_files).expect("the text is sound")
     }
 
     /// This scenario's ground, types, sides and units, with the pair's subject to be driven from
@@ -62,6 +61,9 @@ impl Scenario {
         }
         let (organization, script) = (organization.into(), Script::default().into());
         let mut cast = Self { entities, organization, script, ..self.clone() };
+        for report in recording.events.iter().filter(|it| is_spelling_of(&it.event, "report")) {
+            Arc::make_mut(&mut cast.messages).insert(&report.name, ());
+        }
         cast.cue_replayed_events();
         cast
     }

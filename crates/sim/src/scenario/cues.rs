@@ -1,12 +1,14 @@
 //! Recorded events, made ready to be played again.
 
+use std::collections::BTreeSet;
+
 use drillmaster_world::{EntityId, Event, Recording};
 
 use super::Scenario;
 use super::control::Control;
 use super::roster::Roster;
 use crate::terrain::FeatureId;
-use crate::words::{Audience, Stimulus};
+use crate::words::{Audience, Stimulus, is_spelling_of};
 
 /// The names of the situations in which a bridge or minefield becomes a hazard, and ceases to.
 pub(crate) const HAZARD_CHANGES: [(&str, bool); 2] =
@@ -30,6 +32,10 @@ pub(crate) enum CueKind {
 pub(crate) enum Recipient {
     One(EntityId),
     All(Audience),
+}
+
+fn stimulus_of(event: &Event) -> Option<Stimulus> {
+    Stimulus::of_event(&event.name).filter(|_| is_spelling_of(&event.event, "situation"))
 }
 
 impl Scenario {
@@ -59,8 +65,19 @@ impl Scenario {
             }
             let find =
                 |name: &str| replayed.get(name).copied().or_else(|| roster.as_ref()?.get(name));
+            let is_felt = |it: &&Event| {
+                matches!(stimulus_of(it), Some(Stimulus::FiredOn | Stimulus::Shelled))
+            };
+            let felt = recording.events.iter().filter(is_felt);
+            let told: BTreeSet<EntityId> = felt.filter_map(|it| find(&it.entity)).collect();
+            // A run of a scenario logs all fire that was felt, and not every shot is.
+            let is_complete = recording.note("scenario").is_some();
             for event in &recording.events {
-                let kinds = self.cue(event, &find).into_iter().chain(self.hazard_cues(event));
+                let cue = self.cue(event, &find);
+                let target = event.details.get("target").and_then(|it| it.as_str()).and_then(find);
+                let untold = target.filter(|it| !is_complete && !told.contains(it));
+                let implied = cue.zip(untold).and_then(|(cue, target)| self.felt_by(target, cue));
+                let kinds = cue.into_iter().chain(implied).chain(self.hazard_cues(event));
                 cues.extend(kinds.map(|kind| Cue { time: event.time, kind }));
             }
         }
@@ -73,7 +90,7 @@ impl Scenario {
         let is_replayed =
             |id: EntityId| matches!(self.placement(id).control, Control::Replay { .. });
         let entity = find(&event.entity)?;
-        if event.event == "report" {
+        if is_spelling_of(&event.event, "report") {
             let to = match text("audience") {
                 Some(name) => Recipient::All(Audience::named(name)?),
                 None if text("to").is_none() => Recipient::All(Audience::Everyone),
@@ -87,15 +104,27 @@ impl Scenario {
                 about: text("about").and_then(find),
             });
         }
-        let stimulus = Stimulus::of_event(&event.name).filter(|_| event.event == "situation")?;
+        let stimulus = stimulus_of(event)?;
         let by =
             if stimulus == Stimulus::OwnShot { Some(entity) } else { text("by").and_then(find) };
         let weapon = text("weapon").and_then(|name| self.catalog.weapons.number(name));
         by.is_none_or(is_replayed).then_some(CueKind::Felt { entity, stimulus, by, weapon })
     }
 
+    /// What the target of a shot feels of it.
+    fn felt_by(&self, target: EntityId, shot: CueKind) -> Option<CueKind> {
+        let CueKind::Felt { stimulus: Stimulus::OwnShot, by, weapon, .. } = shot else {
+            return None;
+        };
+        let is_indirect = weapon.is_some_and(|it| self.catalog.weapons[it].is_indirect);
+        let stimulus = if is_indirect { Stimulus::Shelled } else { Stimulus::FiredOn };
+        Some(CueKind::Felt { entity: target, stimulus, by, weapon })
+    }
+
     fn hazard_cues(&self, event: &Event) -> Vec<CueKind> {
-        let Some(&(_, is_hazard)) = HAZARD_CHANGES.iter().find(|it| it.0 == event.name) else {
+        let Some(&(_, is_hazard)) =
+            HAZARD_CHANGES.iter().find(|it| is_spelling_of(&event.name, it.0))
+        else {
             return Vec::new();
         };
         let name = event.details.get("feature").and_then(|it| it.as_str());

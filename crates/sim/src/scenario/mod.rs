@@ -1,5 +1,6 @@
 //! Scenario files: a world's starting state.
 
+mod binding;
 mod casting;
 mod catalog;
 mod control;
@@ -21,8 +22,9 @@ mod weapons;
 use std::sync::Arc;
 
 use drillmaster_behavior::Dimension;
-use drillmaster_world::{EntityId, LocalFrame, MOST_TICKS, SAME_TIME};
+use drillmaster_world::{Body, EntityId, LocalFrame, MOST_TICKS, SAME_TIME};
 
+pub(crate) use self::binding::open_parameters;
 use self::catalog::Catalog;
 pub(crate) use self::control::{Assignment, Control};
 pub(crate) use self::cues::{Cue, CueKind, HAZARD_CHANGES, Recipient};
@@ -164,6 +166,16 @@ impl Scenario {
         self.entities.iter().position(|it| it.name == name).map(|index| EntityId(index as u32))
     }
 
+    /// Whether there is anything to run. Without entities it is only a stage for recordings.
+    pub fn has_entities(&self) -> bool {
+        !self.entities.is_empty()
+    }
+
+    /// The names of the entities that are things to carry and pass, such as balls.
+    pub fn objects(&self) -> impl Iterator<Item = &str> {
+        self.entities.iter().filter(|it| it.entity_type.object.is_some()).map(|it| &*it.name)
+    }
+
     #[inline]
     pub(crate) fn placement(&self, entity: EntityId) -> &Placement {
         &self.entities[entity.0 as usize]
@@ -179,9 +191,6 @@ impl Scenario {
         let table = root.table(KEYS)?;
         let mut reading = Reading::begin(&table, files)?;
         let (listings, roster) = reading.read_entities(table.list("entity")?)?;
-        if reading.entities.is_empty() {
-            return Err(root.error("the scenario has no entities", "add an `[[entity]]` table"));
-        }
         let script = reading.read_script(&table, &roster)?;
         let stem = file_name.rsplit(['/', '\\']).next().unwrap_or(file_name);
         let name = table.optional("name", Value::name)?;
@@ -215,6 +224,7 @@ impl Scenario {
         crate::simulation::Sharing::check(&scenario)
             .map_err(|error| Problem::Elsewhere(format!("{file_name}: {error}")))?;
         scenario.cue_replayed_events();
+        terrain::warn_of_distant_grid(&scenario, &table, file_name);
         Ok(scenario)
     }
 
@@ -271,9 +281,9 @@ fn check_version(root: Value<'_>) -> Read<()> {
 fn read_step(table: &Table<'_>, listings: &[Listing<'_>], entities: &[Placement]) -> Read<f64> {
     let tick = |entity: &Placement| entity.body.tick;
     let smallest = entities.iter().filter(|it| it.control.decides()).map(tick).reduce(f64::min);
-    let smallest = smallest.unwrap_or(entities.iter().map(tick).fold(f64::INFINITY, f64::min));
+    let smallest = smallest.or(entities.iter().map(tick).reduce(f64::min));
     let stated = table.optional("step", |it| it.quantity(Dimension::TIME, 0.001..=3600.0))?;
-    let step = stated.unwrap_or(smallest);
+    let step = stated.or(smallest).unwrap_or(Body::default().tick);
     for listing in listings {
         let Placement { name, body, control, .. } = &entities[listing.entity];
         if control.decides() && ((body.tick / step).round() * step - body.tick).abs() > SAME_TIME {

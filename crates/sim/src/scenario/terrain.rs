@@ -5,12 +5,16 @@ use drillmaster_world::{Geodetic, LocalFrame, Map, OutOfReach, Vec2};
 
 use super::document::{Problem, Read, Table, Value};
 use super::files::{Files, unreadable};
+use super::{Control, Placement, Scenario, Spot};
+use crate::chance::Dice;
 use crate::terrain::{Hill, KINDS, Kind, Layout, Shape, Terrain, USUAL_WIDTH};
 
 const SHAPES: [&str; 4] = ["rectangle", "polygon", "line", "center"];
 /// In the order of [`Mobility`](crate::terrain::Mobility).
 const MOBILITIES: [&str; 3] = ["foot", "wheeled", "tracked"];
 const MOST_HILLS: usize = 200;
+/// Meters beyond an elevation grid within which an entity counts as near it.
+const NEAR_GRID: f64 = 300.0;
 
 /// Reads the terrain of the scenario whose top level is `scenario`.
 pub(super) fn read(scenario: &Table<'_>, files: &dyn Files) -> Read<Terrain> {
@@ -58,6 +62,35 @@ pub(super) fn read(scenario: &Table<'_>, files: &dyn Files) -> Read<Terrain> {
     let place = scenario.get("terrain").unwrap_or(scenario.whole);
     let help = "keep to one area, with all that is in plain meters measured from one origin";
     layout.finish().map_err(|cause| Problem::at(place.key_span, cause, help))
+}
+
+/// A grid in other coordinates than the entities would otherwise pass for level ground.
+pub(super) fn warn_of_distant_grid(scenario: &Scenario, table: &Table<'_>, file_name: &str) {
+    let keys = table.get("terrain").and_then(|it| it.entries().ok()).unwrap_or_default();
+    let has_grid = keys.iter().any(|it| it.key == "elevation");
+    let Some((low, high)) = scenario.terrain.relief_extent().filter(|_| has_grid) else { return };
+    let is_near = |point: Vec2| {
+        let nearest = Vec2::new(point.x.clamp(low.x, high.x), point.y.clamp(low.y, high.y));
+        nearest.distance(point) < NEAR_GRID
+    };
+    let starts_near = |entity: &Placement| match (&entity.control, entity.spot) {
+        (Control::Replay { recording, track }, _) => {
+            recording.tracks[*track].positions.iter().copied().any(is_near)
+        }
+        (_, Spot::Within(area)) => is_near(scenario.areas[area].draw(&mut Dice::new(0, ""))),
+        (_, Spot::InFormation) => false,
+        (_, Spot::Stated) => is_near(entity.start.position),
+    };
+    if scenario.has_entities() && !scenario.entities.iter().any(starts_near) {
+        tracing::warn!(
+            "{file_name}: no entity starts near the elevation grid, which stretches from \
+             [{:.0}, {:.0}] to [{:.0}, {:.0}]; beyond it the ground has the height of its edge",
+            low.x,
+            low.y,
+            high.x,
+            high.y,
+        );
+    }
 }
 
 fn origin(value: Value<'_>) -> Read<LocalFrame> {

@@ -26,7 +26,7 @@ use std::sync::Arc;
 
 use drillmaster_behavior::{ActionId, Call, ObservationId, Status, Trace};
 use drillmaster_world::{
-    Agent, Command, EntityId, EntityState, Helm, Motion, Trail, Vec2, World, WorldError,
+    Agent, Command, Condition, EntityId, EntityState, Helm, Motion, Trail, Vec2, World, WorldError,
 };
 
 use self::collisions::{Collider, Stride};
@@ -214,6 +214,12 @@ impl Simulation {
 }
 
 impl World for Simulation {
+    fn condition(&self, id: EntityId) -> Option<Condition> {
+        let (entity, kind) = (self.entity(id), &self.scenario.placement(id).entity_type);
+        let stance = kind.stances.is_some().then_some(entity.stance);
+        Some(Condition { stance, aim: entity.aim, damage: 1.0 - entity.health })
+    }
+
     #[inline]
     fn time(&self) -> f64 {
         self.scenario.start + self.state.steps as f64 * self.scenario.step

@@ -104,8 +104,15 @@ impl Stimulus {
     pub(crate) fn of_event(name: &str) -> Option<Self> {
         [Self::FiredOn, Self::Hit, Self::Shelled, Self::OwnShot]
             .into_iter()
-            .find(|it| it.event() == name)
+            .find(|it| is_spelling_of(name, it.event()))
     }
+}
+
+/// Whether a recording's `text` is a lowercase `name`, in any letter case and with any underscores
+/// for its spaces.
+pub fn is_spelling_of(text: &str, name: &str) -> bool {
+    let plain = |byte: u8| if byte == b'_' { b' ' } else { byte.to_ascii_lowercase() };
+    text.bytes().map(plain).eq(name.bytes())
 }
 
 /// Whom a message goes to.
