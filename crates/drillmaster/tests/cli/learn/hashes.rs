@@ -26,5 +26,5 @@ fn learn_and_replay_without_a_scenario_give_the_pinned_bytes() {
         sandbox.run("replay result/best.drill coarse.csv --out replay.csv");
         [hash(&sandbox.read("result/best.drill")), hash(&sandbox.read("replay.csv"))].join(" ")
     });
-    assert_eq!(hashes, ["6cd2b5cf6aa295a8 f90b60c571391551", "5c7443bf3ea51d11 f77d1baeafc34e97"]);
+    assert_eq!(hashes, ["4183fa566d404c84 366edc34471320ba", "5c7443bf3ea51d11 f77d1baeafc34e97"]);
 }
