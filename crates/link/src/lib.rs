@@ -1,0 +1,1 @@
+//! DIS and HLA as worlds, and the embedded RTI.
