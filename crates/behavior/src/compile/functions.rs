@@ -12,7 +12,7 @@ use crate::runtime::program::Term;
 use crate::{Diagnostic, Dimension, Span, Type};
 
 /// Each with the names of its arguments.
-pub(super) const FUNCTIONS: [(&str, &[&str]); 18] = [
+pub(super) const FUNCTIONS: &[(&str, &[&str])] = &[
     ("abs", &["x"]),
     ("bell", &["x", "middle", "width"]),
     ("clamp", &["x", "low", "high"]),
@@ -29,6 +29,7 @@ pub(super) const FUNCTIONS: [(&str, &[&str]); 18] = [
     ("placeholder", &["text", "returns"]),
     ("pow", &["base", "exponent"]),
     ("ramp", &["x", "from", "to"]),
+    ("round", &["x"]),
     ("sqrt", &["x"]),
     ("time_in_action", &[]),
 ];
@@ -83,6 +84,10 @@ impl<'a> Compiler<'a> {
             ("exp" | "ln", [x]) => {
                 let x = self.typed(x, &PLAIN, scope)?;
                 (self.map(if name == "exp" { libm::exp } else { libm::log }, x), PLAIN)
+            }
+            ("round", [x]) => {
+                let x = self.typed(x, &PLAIN, scope)?;
+                (self.map(f64::round, x), PLAIN)
             }
             ("sqrt", [x]) => {
                 let (x, dimension) = self.quantity(x, scope)?;

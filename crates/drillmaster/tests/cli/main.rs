@@ -1,12 +1,15 @@
 //! Runs the real program in scratch folders. One test binary, so that it is linked once.
 
 mod behaviors;
+mod bounding;
 mod browser;
 mod check;
 mod demo;
 mod fmt;
 mod learn;
 mod odds;
+#[path = "../support/bounding.rs"]
+mod overwatch;
 mod public_files;
 mod recordings;
 mod rescue;

@@ -113,6 +113,7 @@ impl Wording<'_> {
         Some(match (name, &values[..]) {
             ("time_in_action", []) => "the time spent in its present action".to_owned(),
             ("abs", [value]) => format!("the size of {value}"),
+            ("round", [value]) => format!("the whole number nearest to {value}"),
             ("sqrt", [value]) => format!("the square root of {value}"),
             ("min", _) => format!("the least of {}", values.join(" and ")),
             ("max", _) => format!("the greatest of {}", values.join(" and ")),

@@ -84,6 +84,10 @@ impl Simulation {
             BearingTo => bearing(own.state.heading, area()?.center - here),
             Progress => route()?.progress(place(arguments[1])?),
             Waypoints => route()?.waypoints.len() as f64,
+            DistanceToWaypoint => route()?.waypoint(arguments[1])?.distance(place(arguments[2])?),
+            BearingToWaypoint => {
+                bearing(own.state.heading, route()?.waypoint(arguments[1])? - here)
+            }
             HasFinished => {
                 truth(route()?.waypoints.len() <= own.progress_on(Some(first as usize)).waypoint)
             }

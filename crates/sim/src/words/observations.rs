@@ -3,8 +3,8 @@
 use drillmaster_behavior::{Dimension, Parameter, Type};
 
 use super::{
-    ANY_RANGE, AREA, ENTITY, MESSAGE, ROUTE, Stimulus, Words, a, handle, size, stances, target,
-    word,
+    ANY_RANGE, AREA, ENTITY, MESSAGE, ROUTE, Stimulus, Words, a, handle, number, size, stances,
+    target, word,
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -41,6 +41,8 @@ pub(crate) enum Observation {
     BearingTo,
     Progress,
     Waypoints,
+    DistanceToWaypoint,
+    BearingToWaypoint,
     HasFinished,
     Leader,
     Superior,
@@ -192,6 +194,11 @@ fn declare_places(words: &mut Words<Observation>) {
         "The nearest place on the route, in waypoints: 1 at the first, 2.5 halfway from the second to the third."));
     words.observe(Waypoints, PLAIN, word("waypoints", [a(ROUTE)], "the number of waypoints of {route}",
         "How many waypoints the route has."));
+    words.observe(DistanceToWaypoint, Dimension::LENGTH, word("distance_to_waypoint", [a(ROUTE), number("number", PLAIN), who()],
+        "the distance from {who} to waypoint {number} of {route}", "The distance to one waypoint, counted from 1.").range(0.0, f64::INFINITY));
+    words.observe(BearingToWaypoint, Dimension::ANGLE, word("bearing_to_waypoint", [a(ROUTE), number("number", PLAIN)],
+        "the bearing of waypoint {number} of {route}",
+        "The direction of one waypoint from this entity's heading; positive to the right.").range(-180.0, 180.0));
     words.observe(HasFinished, Type::Bool, word("has_finished", [a(ROUTE)], "it has finished {route}",
         "Whether `follow_route` has brought it to the route's end."));
 }
