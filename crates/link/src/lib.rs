@@ -1,1 +1,3 @@
 //! DIS and HLA as worlds, and the embedded RTI.
+
+pub mod hla;

@@ -1,0 +1,3 @@
+//! HLA: object models, the Federate Protocol, an RTI, and federations as worlds.
+
+pub mod fom;
