@@ -107,6 +107,14 @@ impl LocalFrame {
         Self::new(Geodetic::new(lat, lon, 0.0))
     }
 
+    /// The frame [at](Self::at) the first of some places that lies among most of them, so that a
+    /// stray on another continent does not put the rest out of reach.
+    pub fn around_most(places: &[Geodetic]) -> Option<Self> {
+        let sample = || places.iter().step_by(places.len().div_ceil(100).max(1));
+        let frames = sample().map(|place| Self::at(place.lat, place.lon));
+        frames.rev().max_by_key(|frame| sample().filter(|it| frame.reaches(it.lat, it.lon)).count())
+    }
+
     /// The place that has the coordinates 0, 0, 0.
     pub fn origin(&self) -> Geodetic {
         self.origin

@@ -29,11 +29,28 @@ impl Recording {
     }
 
     /// The track with this name, or else the only one whose marking has it: `F1` finds `F1-W1[c]`.
+    /// Failing that, the one with this identifier.
     pub fn find(&self, name: &str) -> Option<&Track> {
-        self.track(name).or_else(|| {
-            let mut marked = self.tracks.iter().filter(|track| track.marking().name == name);
-            marked.next().filter(|_| marked.next().is_none())
-        })
+        self.track(name)
+            .or_else(|| {
+                let mut marked = self.tracks.iter().filter(|track| track.marking().name == name);
+                marked.next().filter(|_| marked.next().is_none())
+            })
+            .or_else(|| self.tracks.iter().find(|track| track.identifier() == Some(name)))
+    }
+
+    /// Gives entities other names, in their tracks and in events.
+    pub fn rename(&mut self, new_names: &BTreeMap<String, String>) {
+        let rename = |name: &mut String| _ = new_names.get(name).map(|new| name.clone_from(new));
+        self.tracks.iter_mut().for_each(|track| rename(&mut track.name));
+        for event in &mut self.events {
+            rename(&mut event.entity);
+            for key in ["by", "target", "to", "about"] {
+                if let Some(serde_json::Value::String(name)) = event.details.get_mut(key) {
+                    rename(name);
+                }
+            }
+        }
     }
 
     /// Each subject whose marking names another entity of the recording, with that target.
@@ -114,6 +131,14 @@ pub struct Track {
 }
 
 impl Track {
+    /// The further column that holds an entity's identifier in DIS and HLA, such as `1.2.3`.
+    pub const IDENTIFIER: &str = "identifier";
+
+    fn identifier(&self) -> Option<&str> {
+        let Values::Text(texts) = self.column(Self::IDENTIFIER)? else { return None };
+        texts.first().map(|text| &**text)
+    }
+
     /// The name, read as a marking.
     pub fn marking(&self) -> Marking<'_> {
         Marking::parse(&self.name)
