@@ -202,6 +202,19 @@ impl Body {
         self
     }
 
+    /// This body, doing no more than the `limits` of another allow.
+    pub fn within(self, limits: &Self) -> Self {
+        Self {
+            speed: self.speed.min(limits.max_speed),
+            max_speed: self.max_speed.min(limits.max_speed),
+            acceleration: self.acceleration.min(limits.acceleration),
+            braking: self.braking.min(limits.braking),
+            turn_rate: self.turn_rate.min(limits.turn_rate),
+            turn_radius: self.turn_radius.max(limits.turn_radius),
+            ..self
+        }
+    }
+
     /// What is wrong, if `settings` state a cadence that is not this body's whole number of ticks.
     pub fn misfit_cadence(&self, settings: &[(Setting, f64)]) -> Option<String> {
         let &(_, stated) = settings.iter().find(|(setting, _)| *setting == Setting::Cadence)?;

@@ -1,10 +1,13 @@
 //! A `.drill` file made ready to run in a world: its behavior, its body and its individuals.
 
+mod spread;
+
 use drillmaster_behavior::ast::{Block, Entry, Expr, File};
 use drillmaster_behavior::{
     Behavior, Diagnostic, Type, Vocabulary, compile, compile_draft, constant,
 };
 
+pub use self::spread::{Quantity, Spread};
 use crate::{Body, Setting};
 
 /// The name of the parameter through which a behavior is given its target.
@@ -21,6 +24,8 @@ pub struct Drill {
     body: Body,
     target_parameter: Option<usize>,
     individuals: Vec<Individual>,
+    /// The standard deviations of a `spread` block.
+    deviations: Option<Individual>,
 }
 
 /// What an `individual` block changes for the entity of one name.
@@ -71,15 +76,21 @@ impl Drill {
                 ("body", None) => drill.read_body(block),
                 ("body", Some(_)) => Err(Diagnostic::error(block.span, "a body takes no name")
                     .with_help("for one entity's settings, write `individual \"NAME\" { ... }`")),
-                ("individual", Some(name)) if is_first => drill.read_individual(name, block),
-                ("individual", Some(_)) => Ok(()),
+                ("individual", Some(name)) if is_first => {
+                    drill.read_individual(name, block).map(|it| drill.individuals.push(it))
+                }
+                ("spread", None) if is_first => {
+                    drill.read_individual("", block).map(|it| drill.deviations = Some(it))
+                }
+                ("individual", Some(_)) | ("spread", None) => Ok(()),
+                ("spread", Some(_)) => Err(Diagnostic::error(block.span, "a spread takes no name")),
                 ("individual", None) => {
                     Err(Diagnostic::error(block.span, "an individual needs a name")
                         .with_help("write `individual \"NAME\" { ... }`"))
                 }
                 (kind, _) => {
                     Err(Diagnostic::error(block.span, format!("`{kind}` is no kind of block"))
-                        .suggesting(kind, ["body", "individual"]))
+                        .suggesting(kind, ["body", "individual", "spread"]))
                 }
             };
             errors.extend(result.err());
@@ -95,7 +106,14 @@ impl Drill {
         };
         let named = entities().find(|(_, parameter)| &*parameter.name == TARGET);
         let target_parameter = named.or(entities().next()).map(|(index, _)| index);
-        Self { behavior, settings: Vec::new(), body, target_parameter, individuals: Vec::new() }
+        Self {
+            behavior,
+            settings: Vec::new(),
+            body,
+            target_parameter,
+            individuals: Vec::new(),
+            deviations: None,
+        }
     }
 
     fn read_body(&mut self, block: &Block) -> Result<(), Diagnostic> {
@@ -108,7 +126,7 @@ impl Drill {
         }
     }
 
-    fn read_individual(&mut self, name: &str, block: &Block) -> Result<(), Diagnostic> {
+    fn read_individual(&self, name: &str, block: &Block) -> Result<Individual, Diagnostic> {
         let mut individual =
             Individual { name: name.to_owned(), arguments: Vec::new(), settings: Vec::new() };
         let parameters = self.behavior.parameters();
@@ -136,8 +154,7 @@ impl Drill {
                 }
             }
         }
-        self.individuals.push(individual);
-        Ok(())
+        Ok(individual)
     }
 
     /// The compiled behavior.

@@ -30,7 +30,7 @@ mod world;
 pub use agent::Agent;
 pub use body::{Body, Setting};
 pub use distances::DistanceSeries;
-pub use drill::{Drill, TARGET, setting_entries};
+pub use drill::{Drill, Quantity, Spread, TARGET, setting_entries};
 pub use elevation::{Elevation, GridSystem};
 pub use episode::{Episode, EpisodeError, MOST_TICKS, Pair, SAME_TIME};
 pub use features::{AT_REST, Motion, bearing};

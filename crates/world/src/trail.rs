@@ -4,6 +4,8 @@ use crate::Vec2;
 
 /// Meters between the points of a trail, at least: an entity at rest adds none.
 const SPACING: f64 = 0.2;
+/// Meters of a trail to either side of a point over which its direction is taken.
+const BEND: f64 = 1.5;
 
 /// Points that an entity has passed, oldest first.
 #[derive(Clone, Copy, Debug, Default)]
@@ -43,6 +45,35 @@ impl Trail<'_> {
         }
         *place = Some(index + self.forgotten);
         (index < last).then(|| self.points[index])
+    }
+
+    /// The place that is `offset` meters right and ahead of the entity at the trail's `head`, and
+    /// the direction of travel there. Meters behind it count along the trail, if there is one.
+    pub fn place_beside(&self, head: Vec2, heading: Vec2, offset: Vec2) -> (Vec2, Vec2) {
+        let (point, direction) = match offset.y < 0.0 && !self.points.is_empty() {
+            false => (head + heading * offset.y, heading),
+            true => {
+                let [near, point, far] =
+                    [-BEND, 0.0, BEND].map(|more| self.behind(head, heading, more - offset.y));
+                (point, (near - far).direction().unwrap_or(heading))
+            }
+        };
+        (point + Vec2::new(direction.y, -direction.x) * offset.x, direction)
+    }
+
+    /// The point some meters back from `head`. Beyond its ends the trail goes on straight.
+    fn behind(&self, head: Vec2, heading: Vec2, meters: f64) -> Vec2 {
+        let (mut at, mut left) = (head, meters);
+        for &point in self.points.iter().rev().take_while(|_| meters > 0.0) {
+            let length = at.distance(point);
+            if length >= left {
+                return at.lerp(point, left / length);
+            }
+            (at, left) = (point, left - length);
+        }
+        let onward = self.points.iter().find(|point| point.distance(at) > 2.0 * BEND);
+        let outset = onward.filter(|_| meters > 0.0).and_then(|&point| (point - at).direction());
+        at - outset.unwrap_or(heading) * left
     }
 
     /// The nearest point of the recent trail. An earlier lap of a circuit may be nearer still.

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use drillmaster_behavior::{Source, Type, Variable};
-use drillmaster_world::{Drill, EntityId, Marking, Recording};
+use drillmaster_world::{Drill, EntityId, Marking, Recording, Spread};
 
 use super::Reading;
+use super::assigning::{Rule, read_spread};
 use super::document::{Read, Table, Value, unknown};
 use super::places::Route;
 use super::roster::Roster;
@@ -39,6 +40,12 @@ pub(crate) struct Assignment {
     pub(crate) target: Option<EntityId>,
     pub(crate) arguments: Vec<(usize, f64)>,
     pub(crate) variables: Vec<(usize, f64)>,
+    /// The entity parameters that go by a rule.
+    pub(crate) rules: Vec<(usize, Rule)>,
+    /// What each run draws further values from.
+    pub(crate) spread: Option<Arc<Spread>>,
+    /// What this run drew, by name.
+    pub(crate) drawn: Vec<(String, f64)>,
 }
 
 impl Control {
@@ -56,11 +63,17 @@ impl Reading<'_> {
         roster: &Roster,
     ) -> Read<()> {
         let name = self.entities[index].name.clone();
-        let assignment = table.optional("behavior", |it| self.assign(it, table, &name, roster))?;
+        let mut assignment =
+            table.optional("behavior", |it| self.assign(it, table, index, roster))?;
         let mut body = self.entities[index].body;
-        match &assignment {
-            Some(assignment) => body = assignment.drill.body_over(body, &name),
-            None => table.refuse(&["entry", "arguments", "target"], "without a `behavior`")?,
+        match &mut assignment {
+            Some(assignment) => {
+                body = self.limited_body(index, assignment);
+                table.optional("body", |it| assignment.keep_settings(it))?;
+            }
+            None => {
+                table.refuse(&["entry", "arguments", "target", "vary"], "without a `behavior`")?
+            }
         }
         let body = table.optional("body", |it| read_body(it, body))?.unwrap_or(body);
         if table.get("route").is_none() {
@@ -113,19 +126,30 @@ impl Reading<'_> {
         &mut self,
         file: Value<'_>,
         table: &Table<'_>,
-        name: &str,
+        entity: usize,
         roster: &Roster,
     ) -> Read<Assignment> {
+        let name = &*self.entities[entity].name.clone();
         let (drill, source) = self.library.drill(file, table.get("entry"))?;
         let behavior = drill.behavior();
         let marked = Marking::parse(name).target.and_then(|target| roster.get(target));
-        let target = table.optional("target", |it| roster.find(it))?.or(marked);
+        let rule = table.optional("target", |it| Rule::read(it, &self.entities[entity], roster))?;
+        let mut rules: Vec<_> = drill.target_parameter().zip(rule.flatten()).into_iter().collect();
+        let target = match rule.flatten() {
+            Some(_) => None,
+            None => table.optional("target", |it| roster.find(it))?.or(marked),
+        };
         if drill.target_parameter().is_none() {
             table.refuse(&["target"], "on a behavior with no parameter of type `entity`")?;
         }
         let (mut arguments, mut variables) = (Vec::new(), Vec::new());
         for value in table.entries("arguments")? {
-            if let Some(index) = behavior.find_parameter(value.key) {
+            if let Some(index) = behavior.find_parameter(value.key)
+                && behavior.parameters()[index].ty == Type::entity()
+                && let Some(rule) = Rule::read(value, &self.entities[entity], roster)?
+            {
+                rules.push((index, rule));
+            } else if let Some(index) = behavior.find_parameter(value.key) {
                 arguments
                     .push((index, self.argument(value, &behavior.parameters()[index].ty, roster)?));
             } else if let Some(index) = behavior.find_variable(value.key) {
@@ -147,9 +171,12 @@ impl Reading<'_> {
         };
         for (index, parameter) in behavior.parameters().iter().enumerate() {
             let is_target = drill.target_parameter() == Some(index);
-            let is_given = arguments.iter().chain(drill.arguments_of(name)).any(|it| it.0 == index);
+            let is_given = arguments.iter().chain(drill.arguments_of(name)).any(|it| it.0 == index)
+                || rules.iter().any(|it| it.0 == index);
             if !(is_given || parameter.default.is_some() || is_target && target.is_some()) {
-                let value = self.namesake(parameter, roster);
+                let value = self
+                    .units_route(entity, parameter)
+                    .or_else(|| self.namesake(parameter, roster));
                 arguments.push((index, value.ok_or_else(|| missing(parameter, is_target))?));
             }
         }
@@ -163,7 +190,26 @@ impl Reading<'_> {
                 variables.push((index, value.ok_or_else(|| missing(variable, false))?));
             }
         }
-        Ok(Assignment { drill, source, target, arguments, variables })
+        let spread = read_spread(table, &drill, &arguments)?;
+        Ok(Assignment {
+            drill,
+            source,
+            target,
+            arguments,
+            variables,
+            rules,
+            spread,
+            drawn: Vec::new(),
+        })
+    }
+
+    /// The route of an entity's unit, if that is what the parameter takes.
+    fn units_route(&self, entity: usize, parameter: &Variable) -> Option<f64> {
+        let route = self.organization.units[self.entities[entity].unit?].route?;
+        let takes_route = matches!(&parameter.ty, Type::Handle(kind) if &**kind == ROUTE);
+        let has_namesake =
+            &*parameter.name != ROUTE && self.routes.number(&parameter.name).is_some();
+        (takes_route && !has_namesake).then_some(route as f64)
     }
 
     fn argument(&mut self, value: Value<'_>, ty: &Type, roster: &Roster) -> Read<f64> {

@@ -36,6 +36,7 @@ const KEYS: &[&str] = &[
     "entry",
     "arguments",
     "target",
+    "vary",
     "route",
     "speed",
     "loop",

@@ -1,5 +1,6 @@
 //! Scenario files: a world's starting state.
 
+mod assigning;
 mod binding;
 mod casting;
 mod catalog;
@@ -19,11 +20,13 @@ mod terrain;
 mod types;
 mod weapons;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use drillmaster_behavior::Dimension;
 use drillmaster_world::{Body, EntityId, LocalFrame, MOST_TICKS, SAME_TIME};
 
+pub(crate) use self::assigning::Rule;
 pub(crate) use self::binding::open_parameters;
 use self::catalog::Catalog;
 pub(crate) use self::control::{Assignment, Control};
@@ -65,6 +68,7 @@ const KEYS: &[&str] = &[
     "side",
     "unit",
     "entity",
+    "assign",
     "event",
     "end",
     "measure",
@@ -119,6 +123,8 @@ struct Reading<'a> {
     messages: Named<()>,
     organization: Organization,
     entities: Vec<Placement>,
+    /// The conflicts between behaviors and types that have been warned of.
+    conflicts: BTreeSet<String>,
 }
 
 impl Scenario {
@@ -191,6 +197,7 @@ impl Scenario {
         let table = root.table(KEYS)?;
         let mut reading = Reading::begin(&table, files)?;
         let (listings, roster) = reading.read_entities(table.list("entity")?)?;
+        reading.read_assignments(table.list("assign")?, &listings, &roster)?;
         let script = reading.read_script(&table, &roster)?;
         let stem = file_name.rsplit(['/', '\\']).next().unwrap_or(file_name);
         let name = table.optional("name", Value::name)?;
@@ -254,11 +261,21 @@ impl<'a> Reading<'a> {
         let catalog = Catalog::read(table, &mut library)?;
         let forces = table.optional("forces", |it| forces::read(it, &catalog, &mut library))?;
         let (mut organization, entities) = forces.unwrap_or_default();
-        organization.add(table, &catalog)?;
         let (routes, areas) =
             (places::read_routes(table, &mut library)?, places::read_areas(table)?);
-        let messages = Named::new("message");
-        Ok(Self { library, terrain, catalog, routes, areas, messages, organization, entities })
+        organization.add(table, &catalog, &routes)?;
+        let (messages, conflicts) = (Named::new("message"), BTreeSet::new());
+        Ok(Self {
+            library,
+            terrain,
+            catalog,
+            routes,
+            areas,
+            messages,
+            organization,
+            entities,
+            conflicts,
+        })
     }
 }
 
@@ -284,10 +301,10 @@ fn read_step(table: &Table<'_>, listings: &[Listing<'_>], entities: &[Placement]
     let smallest = smallest.or(entities.iter().map(tick).reduce(f64::min));
     let stated = table.optional("step", |it| it.quantity(Dimension::TIME, 0.001..=3600.0))?;
     let step = stated.or(smallest).unwrap_or(Body::default().tick);
-    for listing in listings {
-        let Placement { name, body, control, .. } = &entities[listing.entity];
+    for (index, Placement { name, body, control, .. }) in entities.iter().enumerate() {
         if control.decides() && ((body.tick / step).round() * step - body.tick).abs() > SAME_TIME {
-            return Err(table.get("step").unwrap_or(listing.table.whole).error(
+            let listing = listings.iter().find(|it| it.entity == index).map(|it| it.table.whole);
+            return Err(table.get("step").or(listing).unwrap_or(table.whole).error(
                 format!(
                     "`{name}` ticks every {} s, which is no whole number of steps of {step} s",
                     body.tick

@@ -1,7 +1,10 @@
 //! Sides and units.
 
+use std::sync::Arc;
+
 use drillmaster_world::EntityId;
 
+use super::Route;
 use super::catalog::Catalog;
 use super::document::{Read, Table, Value};
 use super::named::Named;
@@ -29,6 +32,9 @@ pub(crate) struct Unit {
     pub(crate) superior: Option<usize>,
     pub(crate) formation: usize,
     pub(crate) spacing: f64,
+    pub(crate) route: Option<usize>,
+    /// Meters per second along the route, where no behavior says.
+    pub(crate) speed: Option<f64>,
     /// In order of command, without those of its subunits.
     pub(crate) members: Vec<EntityId>,
 }
@@ -54,7 +60,12 @@ impl Organization {
     }
 
     /// Adds a scenario's sides and units, or changes those of the same names.
-    pub(super) fn add(&mut self, scenario: &Table<'_>, catalog: &Catalog) -> Read<()> {
+    pub(super) fn add(
+        &mut self,
+        scenario: &Table<'_>,
+        catalog: &Catalog,
+        routes: &Named<Arc<Route>>,
+    ) -> Read<()> {
         let sides = scenario.entries("side")?;
         if let Some(excess) = sides.get(MOST_SIDES) {
             return Err(
@@ -72,11 +83,20 @@ impl Organization {
                 self.sides.insert(side.key, Side { hostile_to });
             }
         }
-        scenario.entries("unit")?.into_iter().try_for_each(|unit| self.add_unit(unit, catalog))
+        scenario
+            .entries("unit")?
+            .into_iter()
+            .try_for_each(|unit| self.add_unit(unit, catalog, routes))
     }
 
-    fn add_unit(&mut self, definition: Value<'_>, catalog: &Catalog) -> Read<()> {
-        let table = definition.table(&["side", "part_of", "formation", "spacing"])?;
+    fn add_unit(
+        &mut self,
+        definition: Value<'_>,
+        catalog: &Catalog,
+        routes: &Named<Arc<Route>>,
+    ) -> Read<()> {
+        let table =
+            definition.table(&["side", "part_of", "formation", "spacing", "route", "speed"])?;
         let mut unit = self.units.get(definition.key).cloned().unwrap_or(Unit::new(None));
         if let Some(value) = table.get("part_of") {
             let superior = self
@@ -93,6 +113,11 @@ impl Organization {
         table.set("side", &mut unit.side, |it| self.sides.find(it).map(Some))?;
         table.set("formation", &mut unit.formation, |it| catalog.formations.find(it))?;
         table.set("spacing", &mut unit.spacing, Value::length)?;
+        table.set("route", &mut unit.route, |it| routes.find(it).map(Some))?;
+        table.set("speed", &mut unit.speed, |it| it.speed().map(Some))?;
+        if unit.route.is_none() {
+            table.refuse(&["speed"], "without a `route`")?;
+        }
         self.units.insert(definition.key_name()?, unit);
         Ok(())
     }
@@ -101,6 +126,14 @@ impl Organization {
 impl Unit {
     /// In the catalog's first formation, the column.
     pub(super) fn new(side: Option<usize>) -> Self {
-        Self { side, superior: None, formation: 0, spacing: USUAL_SPACING, members: Vec::new() }
+        Self {
+            side,
+            superior: None,
+            formation: 0,
+            spacing: USUAL_SPACING,
+            route: None,
+            speed: None,
+            members: Vec::new(),
+        }
     }
 }

@@ -7,6 +7,7 @@ use drillmaster_behavior::{Call, Status};
 use drillmaster_world::{AT_REST, Command, EntityId, Stance, Vec2, World};
 
 use super::Simulation;
+use super::movement::CATCHING_UP;
 use super::state::{AimOrder, Contact, Letter, Mark, Request};
 use crate::scenario::Recipient;
 use crate::words::{Action, Audience, Relation};
@@ -27,7 +28,7 @@ impl Action {
     /// Whether this tick of it gives a movement command.
     pub(super) fn steers(self, is_starting: bool) -> bool {
         use Action::*;
-        matches!(self, FollowRoute | KeepFormation | GoTo | GoToWaypoint | Wander)
+        matches!(self, FollowRoute | KeepFormation | KeepPlace | GoTo | GoToWaypoint | Wander)
             || (is_starting && matches!(self, FaceWaypoint | Steer | Turn | TakeCover))
     }
 }
@@ -72,7 +73,7 @@ impl Simulation {
         use Action::*;
         let first = arguments.first().copied().unwrap_or(f64::NAN);
         match action {
-            FollowRoute | KeepFormation | GoTo | GoToWaypoint | Wander => {
+            FollowRoute | KeepFormation | KeepPlace | GoTo | GoToWaypoint | Wander => {
                 let command = self.travel(id, action, arguments)?;
                 self.command(id, command);
             }
@@ -109,8 +110,10 @@ impl Simulation {
 
     /// The movement actions that steer anew at each tick.
     fn travel(&mut self, id: EntityId, action: Action, arguments: &[f64]) -> Option<Command> {
-        if action == Action::KeepFormation {
-            return self.keep_formation(id);
+        match action {
+            Action::KeepFormation => return self.keep_formation(id),
+            Action::KeepPlace => return self.keep_place(id, arguments),
+            _ => {}
         }
         let (scenario, speed) = (self.scenario.clone(), bounded(*arguments.last()?)?);
         let tick = scenario.placement(id).body.tick;
@@ -161,7 +164,7 @@ impl Simulation {
         let slack = IN_PLACE + self.scenario.placement(id).body.turn_radius;
         Some(match leader.speed < AT_REST && here.distance(place) < slack {
             true => Command::Face(here + leader.heading * FAR_AHEAD),
-            false => self.keeping(id, place, leader.heading * leader.speed),
+            false => self.keeping(id, place, leader.heading * leader.speed, CATCHING_UP),
         })
     }
 

@@ -38,6 +38,7 @@ impl Simulation {
                 (before.first(), self.state.units[number].ranks.first())
                 && old != new
             {
+                self.hand_over(old, new);
                 self.log(Some(new), "took command", |scenario, details| {
                     details.put("unit", name).entity("from", Some(old), scenario);
                 });

@@ -14,6 +14,7 @@ mod observing;
 mod perception;
 mod playback;
 mod recorder;
+mod roles;
 mod saving;
 mod sharing;
 mod start;
@@ -82,6 +83,7 @@ impl Simulation {
     }
 
     fn unstarted(scenario: Arc<Scenario>, seed: u64) -> Self {
+        let scenario = scenario.drawn(seed);
         let traits: Arc<[Traits]> =
             scenario.entities.iter().map(|it| Traits::new(&scenario, it)).collect();
         let retention = start::retention(&scenario, &traits);
@@ -105,6 +107,7 @@ impl Simulation {
 
     fn started(mut self) -> Self {
         self.are_ranks_stale = true;
+        self.log_draws();
         self.muster();
         self.conclude_step();
         self
@@ -132,6 +135,7 @@ impl Simulation {
     pub fn advance(&mut self) {
         self.decide();
         self.steer_scripted();
+        self.lead_units();
         self.use_weapons();
         self.state.steps += 1;
         self.move_bodies();
@@ -162,7 +166,9 @@ impl Simulation {
     /// Ticks the behaviors whose time it is, and halts those of the destroyed.
     fn decide(&mut self) {
         let (scenario, now) = (self.scenario.clone(), self.time());
-        let (mut agents, mut recorder) = (std::mem::take(&mut self.agents), self.recorder.take());
+        let mut agents = std::mem::take(&mut self.agents);
+        self.bind(&mut agents);
+        let mut recorder = self.recorder.take();
         let (mut findings, mut traces) = (Vec::new(), std::mem::take(&mut self.traces));
         for agent in &mut agents {
             let id = agent.entity;
@@ -171,7 +177,8 @@ impl Simulation {
             if !is_due {
                 continue;
             }
-            let (behavior, is_active) = (assignment.drill.behavior(), self.entity(id).is_active());
+            let behavior = assignment.drill.behavior();
+            let is_active = self.entity(id).is_active() && !self.takes_unit_route(id);
             match &mut recorder {
                 None if is_active => _ = agent.tick(behavior, self, None),
                 None => agent.halt(behavior, self, None),

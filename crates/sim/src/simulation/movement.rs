@@ -16,7 +16,7 @@ const ESCORT_GAP: f64 = 1.5;
 /// ground could pin their escort to a wall for good.
 const ELBOW_ROOM: f64 = 0.7;
 /// Seconds in which one who keeps a place beside another makes up for a difference.
-const CATCHING_UP: f64 = 2.0;
+pub(super) const CATCHING_UP: f64 = 2.0;
 
 impl Simulation {
     /// `interval` is the seconds until the entity's next command.
@@ -31,10 +31,17 @@ impl Simulation {
         }
     }
 
-    /// The command that keeps an entity on a place that moves with a velocity.
-    pub(super) fn keeping(&self, id: EntityId, place: Vec2, velocity: Vec2) -> Command {
+    /// The command that keeps an entity on a place that moves with a velocity, and makes up for
+    /// a difference in `response` seconds.
+    pub(super) fn keeping(
+        &self,
+        id: EntityId,
+        place: Vec2,
+        velocity: Vec2,
+        response: f64,
+    ) -> Command {
         let body = &self.scenario.placement(id).body;
-        let seconds = CATCHING_UP.max(2.0 * body.tick);
+        let seconds = response.max(2.0 * body.tick);
         let point = place + velocity * seconds;
         let speed = self.entity(id).state.position.distance(point) / seconds;
         Command::GoTo { point, speed: speed.min(velocity.length() + body.speed) }

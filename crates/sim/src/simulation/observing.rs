@@ -95,6 +95,7 @@ impl Simulation {
             Superior => self.superior(id)?.value(),
             IsLeader => truth(self.ranks(id).first() == Some(&id)),
             Member => self.ranks(id).get((first as usize).checked_sub(1)?)?.value(),
+            Rank => (self.ranks(id).iter().position(|&member| member == id)? + 1) as f64,
             UnitStrength => {
                 let members = &scenario.organization.units[scenario.placement(id).unit?].members;
                 members.iter().filter(|&&it| self.entity(it).is_alive()).count() as f64
@@ -138,7 +139,7 @@ impl Simulation {
     }
 
     /// `rank` counts from 1. Ties go to the earlier entity.
-    fn nearest(&self, id: EntityId, relation: Relation, rank: f64) -> Option<EntityId> {
+    pub(super) fn nearest(&self, id: EntityId, relation: Relation, rank: f64) -> Option<EntityId> {
         let (here, skipped) = (self.entity(id).state.position, (rank as usize).checked_sub(1)?);
         let mut passed = None;
         for _ in 0..=skipped {

@@ -55,12 +55,12 @@ impl Traits {
 }
 
 pub(super) fn retention(scenario: &Scenario, traits: &[Traits]) -> Retention {
-    let follow = WORDS.vocabulary.find_action("follow");
+    let on_trails = ["follow", "keep_place"].map(|name| WORDS.vocabulary.find_action(name));
     let mut last_drill = std::ptr::null();
     let needs_trails = |placement: &Placement| match &placement.control {
         Control::Behavior(Assignment { drill, .. }) => {
             let is_new = !std::ptr::eq(std::mem::replace(&mut last_drill, &**drill), &**drill);
-            is_new && drill.behavior().actions().into_iter().any(|id| Some(id) == follow)
+            is_new && drill.behavior().actions().into_iter().any(|id| on_trails.contains(&Some(id)))
         }
         other => matches!(other, Control::Outside),
     };

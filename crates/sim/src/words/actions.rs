@@ -18,6 +18,7 @@ pub(crate) enum Action {
     Turn,
     TakeCover,
     KeepFormation,
+    KeepPlace,
     SetStance,
     AimAt,
     Look,
@@ -62,6 +63,12 @@ pub(super) fn declare(words: &mut Words<Observation>) {
         "Heads for the nearest place within the range that has protection from the target. Fails if there is none."));
     words.act(KeepFormation, word("keep_formation", [], "keep its place in the formation",
         "Keeps to its place in its unit's formation. Fails for the leader."));
+    words.act(KeepPlace, word("keep_place", [
+            number("right", Dimension::LENGTH), number("ahead", Dimension::LENGTH),
+            Parameter::new("path", Type::choice(["heading", "trail"])).default("heading"),
+            size("response", Dimension::TIME).default("2 s"), handle("of", ENTITY).default("leader"),
+        ], "keep {right} to the right and {ahead} ahead of {of}",
+        "Keeps a place beside another, and makes up for a difference in the response time. With `trail`, meters behind count along the way that the other has come, so that the formation bends at a corner instead of swinging. Fails if the other is itself or out of sight."));
     words.act(SetStance, word("set_stance", [Parameter::new("stance", stances())], "take the {stance} stance",
         "Changes stance, which takes one decision; succeeds at once if there is nothing to change."));
     words.act(AimAt, word("aim_at", [target()], "aim at the target",

@@ -48,6 +48,7 @@ pub(crate) enum Observation {
     Superior,
     IsLeader,
     Member,
+    Rank,
     UnitStrength,
     HasMessage,
     MessageSender,
@@ -213,6 +214,8 @@ fn declare_cooperation(words: &mut Words<Observation>) {
     words.observe(IsLeader, Type::Bool, word("is_leader", [], "it leads its unit", "Whether it leads its unit."));
     words.observe(Member, Type::entity(), word("member", [rank()], "member {rank} of its unit",
         "A living member of its unit in order of command, the leader being 1."));
+    words.observe(Rank, PLAIN, word("rank", [], "its place in the order of command",
+        "Its own place among its unit's living members in order of command, the leader being 1."));
     words.observe(UnitStrength, PLAIN, word("unit_strength", [], "its unit's strength",
         "The share of its unit's members who are alive.").range(0.0, 1.0));
     words.observe(HasMessage, Type::Bool, word("has_message", [a(MESSAGE)], "{message} has come",

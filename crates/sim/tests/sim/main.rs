@@ -1,5 +1,6 @@
 //! The built-in world, through scenario text. One test binary, so that it is linked once.
 
+mod assigning;
 mod combat;
 mod cooperation;
 mod manual;
