@@ -46,8 +46,8 @@ pub use ast::{Name, NodeId, Span};
 pub use compile::{check, compile, compile_draft, constant};
 pub use diagnostic::{Diagnostic, Severity, did_you_mean, render};
 pub use runtime::{
-    Behavior, BoardError, Boards, Call, Expression, Finding, GroupHost, Host, Membership, Reason,
-    RestoreError, State, States, Status, Trace, Variable,
+    Behavior, BoardError, Boards, Call, Expression, Finding, GroupHost, Host, Membership, Notice,
+    Part, Reason, RestoreError, State, States, Status, Trace, Variable,
 };
 pub use syntax::{Source, parse_expr, parse_node, parse_type};
 pub use types::Type;

@@ -101,8 +101,9 @@ impl Evidence {
         if freedom < 1.0 {
             return Err(Undetermined::Scatter);
         }
-        let scatter = triangle[count][count] / freedom.sqrt();
+
         let values = solve(&triangle, triangle[..count].iter().map(|row| row[count]).collect());
+        let scatter = scatter(triangle[count][count] / freedom.sqrt(), &values, freedom);
         let mut errors = vec![0.0; count];
         for index in 0..count {
             let mut unit = vec![0.0; count];
@@ -112,6 +113,21 @@ impl Evidence {
             }
         }
         Ok(Estimate { values, errors, scatter, freedom, triangle })
+    }
+}
+
+/// Runs that all agree do not show that the next will. It is taken to be able to differ by as much
+/// as the strategies do, which weighs less the more runs there are.
+fn scatter(observed: f64, values: &[f64], freedom: f64) -> f64 {
+    let (low, high) =
+        values.iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), &value| {
+            (low.min(value), high.max(value))
+        });
+    let rounding = 1e-13 * low.abs().max(high.abs());
+    match (observed > rounding, high - low > rounding) {
+        (true, _) => observed,
+        (false, true) => (high - low) / (freedom + 1.0).sqrt(),
+        (false, false) => 0.0,
     }
 }
 

@@ -10,6 +10,7 @@ use super::{Expr, ExprKind, Node, NodeKind, Tree};
 /// of a composite's kind and first child. Unmarked nodes that are alike in that are told apart by
 /// their order. A node of a called tree has a different id for each call.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct NodeId(pub u64);
 
 impl NodeId {

@@ -68,7 +68,17 @@ impl<'a> Compiler<'a> {
                 })?);
                 from_state.push(compiler.transitions(transitions, true, &around));
             }
-            let network = Network { locals, outcome, elapsed, from_any, from_state };
+            let (name, names) =
+                (outer.owner.unwrap_or_default().into(), names.iter().map(|&it| it.into()));
+            let network = Network {
+                name,
+                states: names.collect(),
+                locals,
+                outcome,
+                elapsed,
+                from_any,
+                from_state,
+            };
             compiler.warn_of_unreached_states(&network, states);
             Ok(Kind::Network(network))
         })

@@ -68,8 +68,17 @@ impl<'a> Compiler<'a> {
     ) -> Checked<Value> {
         let ty = hint.cloned().unwrap_or(PLAIN);
         let code = match self.returns(given)? {
-            Some(returns) => match returns.as_name().filter(|_| ty == Type::Bool) {
-                Some(name @ ("success" | "failure")) => self.number(f64::from(name == "success")),
+            Some(returns) => match returns.as_name() {
+                Some(name @ ("success" | "failure")) if ty == Type::Bool => {
+                    self.number(f64::from(name == "success"))
+                }
+                Some(name @ ("success" | "failure" | "running" | "children")) => {
+                    let (text, wanted) = (given.need(0)?, ty.describe());
+                    let message = format!(
+                        "the placeholder {text} stands for {wanted}, so it cannot return `{name}`"
+                    );
+                    return Err(Diagnostic::error(text.span, message).with_help("give it a value, with `returns: VALUE` or with `run --assume \"TEXT=VALUE\"`"));
+                }
                 _ => self.typed(returns, &ty, scope)?,
             },
             None => {

@@ -6,8 +6,8 @@
 
 use std::ops::Range;
 
-use super::Status;
 use super::program::{CURSOR, Slot, TermId};
+use super::{Part, Status};
 use crate::{Name, NodeId, Span, Type};
 
 /// After `CURSOR` and `MEMORY`, the word of a table that its control gives a meaning.
@@ -118,6 +118,9 @@ pub(crate) struct Candidates {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Network {
+    pub(crate) name: Name,
+    /// One for each table.
+    pub(crate) states: Vec<Name>,
     /// Each with its starting value.
     pub(crate) locals: Vec<(Slot, TermId)>,
     /// While transitions are tried: 1 if the state has just succeeded, -1 if failed, and else 0.
@@ -127,6 +130,16 @@ pub(crate) struct Network {
     pub(crate) from_any: Vec<Transition>,
     /// One list for each table.
     pub(crate) from_state: Vec<Vec<Transition>>,
+}
+
+impl Network {
+    pub(crate) fn whole(&self) -> Part<'_> {
+        Part { kind: "network", name: &self.name, within: None }
+    }
+
+    pub(crate) fn state(&self, index: usize) -> Part<'_> {
+        Part { kind: "state", name: &self.states[index], within: Some(&self.name) }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -1,9 +1,11 @@
 //! What a simulator provides to the behaviors that run in it.
 
+use super::Notice;
 use crate::{ActionId, NodeId, ObservationId};
 
 /// The result of ticking a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Status {
     /// It has finished, and did what it is for.
     Success,
@@ -44,6 +46,10 @@ pub trait Host {
 
     /// Stops an action that last returned [`Status::Running`].
     fn halt(&mut self, id: ActionId);
+
+    /// Hears of the behavior's own progress, such as the start of a network's state.
+    #[inline]
+    fn notice(&mut self, _notice: Notice<'_>) {}
 }
 
 /// So that a `&mut dyn Host` can be passed where a host is expected.
@@ -62,6 +68,10 @@ impl<H: Host + ?Sized> Host for &mut H {
 
     fn halt(&mut self, id: ActionId) {
         (**self).halt(id);
+    }
+
+    fn notice(&mut self, notice: Notice<'_>) {
+        (**self).notice(notice);
     }
 }
 

@@ -5,12 +5,13 @@ use super::control::{DETAIL, Destination, Link, MARK, Network, Table, Transition
 use super::program::is_true;
 use super::ticker::{Ticker, Turn};
 use super::trace::{Finding, Tracer};
-use super::{Host, Status};
+use super::{Host, Notice, Status};
 use crate::limits;
 
 impl<H: Host, T: Tracer> Ticker<'_, H, T> {
     pub(super) fn network(&mut self, network: &Network, turn: Turn<'_>) -> Status {
         if turn.starting {
+            self.host.notice(Notice::Started(network.whole()));
             for &(slot, start) in &network.locals {
                 self.words[slot as usize] = self.value(start);
             }
@@ -19,8 +20,8 @@ impl<H: Host, T: Tracer> Ticker<'_, H, T> {
         // or shortens the stack.
         let mut has_run = [false; limits::STATES];
         loop {
-            let Some(state) = self.top(turn) else {
-                self.enter(0, 1.0, turn);
+            let Some(state) = self.top(turn.tables) else {
+                self.enter(network, 0, 1.0, turn);
                 continue;
             };
             let mut status = Status::Running;
@@ -48,7 +49,13 @@ impl<H: Host, T: Tracer> Ticker<'_, H, T> {
                 None if status == Status::Success && !is_final() => return Status::Running,
                 None => (Destination::End(status), self.height(&turn.tables[state])),
             };
-            if let Some(result) = self.take(destination, state, lowest, turn) {
+            if status != Status::Running {
+                self.host.notice(Notice::Ended(network.state(state), status));
+                self.tracer.forget(turn.tables[state].steps.clone());
+                *self.mark(&turn.tables[state]) = 0.0;
+            }
+            if let Some(result) = self.take(network, destination, state, lowest, turn) {
+                self.host.notice(Notice::Ended(network.whole(), result));
                 return result;
             }
         }
@@ -58,31 +65,38 @@ impl<H: Host, T: Tracer> Ticker<'_, H, T> {
         self.words[state.word(MARK)]
     }
 
-    fn top(&self, turn: Turn<'_>) -> Option<usize> {
-        let stacked = (0..turn.tables.len()).filter(|&state| self.is_marked(&turn.tables[state]));
-        stacked.max_by_key(|&state| self.height(&turn.tables[state]) as u32)
+    fn top(&self, states: &[Table]) -> Option<usize> {
+        let stacked = (0..states.len()).filter(|&state| self.is_marked(&states[state]));
+        stacked.max_by_key(|&state| self.height(&states[state]) as u32)
     }
 
-    fn enter(&mut self, state: usize, height: f64, turn: Turn<'_>) {
+    fn enter(&mut self, network: &Network, state: usize, height: f64, turn: Turn<'_>) {
         let table = &turn.tables[state];
         (*self.mark(table), self.words[table.word(DETAIL)]) = (height, self.host.now());
         self.words[turn.memory] = 0.0;
+        self.host.notice(Notice::Started(network.state(state)));
+        self.note_about(turn.step, table, Finding::Entered);
     }
 
     /// Halts the states from this height up, and takes them off the stack.
-    fn discard(&mut self, lowest: f64, turn: Turn<'_>) {
-        while let Some(top) =
-            self.top(turn).map(|state| &turn.tables[state]).filter(|top| self.height(top) >= lowest)
-        {
-            self.halt(top);
-            *self.mark(top) = 0.0;
+    fn discard(&mut self, network: &Network, lowest: f64, states: &[Table]) {
+        while let Some(top) = self.top(states).filter(|&top| self.height(&states[top]) >= lowest) {
+            self.halt(&states[top]);
+            *self.mark(&states[top]) = 0.0;
+            self.host.notice(Notice::Halted(network.state(top)));
         }
+    }
+
+    pub(super) fn halt_network(&mut self, network: &Network, states: &[Table]) {
+        self.discard(network, 1.0, states);
+        self.host.notice(Notice::Halted(network.whole()));
     }
 
     /// Follows a transition that ends the states from `lowest` up, and gives the network's result
     /// if that is its end.
     fn take(
         &mut self,
+        network: &Network,
         destination: Destination,
         from: usize,
         lowest: f64,
@@ -92,16 +106,18 @@ impl<H: Host, T: Tracer> Ticker<'_, H, T> {
             Destination::Goto(state) => {
                 let table = &turn.tables[state];
                 let height = if self.is_marked(table) { self.height(table) } else { lowest };
-                self.discard(height, turn);
-                self.enter(state, height, turn);
+                self.discard(network, height, turn.tables);
+                self.enter(network, state, height, turn);
             }
             Destination::Interrupt(state) => {
                 self.suspend(&turn.tables[from]);
-                self.enter(state, self.height(&turn.tables[from]) + 1.0, turn);
+                self.host.notice(Notice::Suspended(network.state(from)));
+                self.enter(network, state, self.height(&turn.tables[from]) + 1.0, turn);
             }
             Destination::End(result) => {
-                self.discard(lowest, turn);
-                let Some(interrupted) = self.top(turn) else { return Some(result) };
+                self.discard(network, lowest, turn.tables);
+                let Some(interrupted) = self.top(turn.tables) else { return Some(result) };
+                self.host.notice(Notice::Resumed(network.state(interrupted)));
                 self.tracer.forget(turn.step..turn.step + 1);
                 self.note_about(turn.step, &turn.tables[interrupted], Finding::Resumed);
             }

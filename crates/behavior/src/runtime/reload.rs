@@ -21,9 +21,22 @@ impl Behavior {
         state: &State<impl AsRef<[f64]>>,
         host: &mut impl Host,
     ) -> State {
+        self.adopt_onto(self.new_state(), old, state, host)
+    }
+
+    /// The same, where whatever `old` does not have is as in `start`, a state that has not been
+    /// ticked: its seed, and the values of new parameters.
+    pub fn adopt_onto(
+        &self,
+        start: State,
+        old: &Behavior,
+        state: &State<impl AsRef<[f64]>>,
+        host: &mut impl Host,
+    ) -> State {
+        self.assert_fits(start.0.len());
         old.assert_fits(state.0.as_ref().len());
         let mut from = state.0.as_ref().to_vec();
-        let mut to = self.initial.clone();
+        let mut to = start.0.into_vec();
         self.carry_values(old, &from, &mut to);
         let old = Ticker { program: &old.program, words: &mut from, host, tracer: &mut () };
         let mut carrier = Carrier { old, new: &self.program, words: to, kept: Vec::new() };
@@ -36,7 +49,9 @@ impl Behavior {
         let mut words = Vec::with_capacity(states.len() * self.initial.len());
         for entity in 0..states.len() {
             host.select(entity);
-            words.extend(self.adopt(old, &states.state(entity), host).0);
+            let mut start = self.new_state();
+            self.seed(&mut start, 0, entity as u64);
+            words.extend(self.adopt_onto(start, old, &states.state(entity), host).0);
         }
         States { words, stride: self.initial.len() }
     }

@@ -64,6 +64,9 @@ impl<H: Host, T: Tracer> Ticker<'_, H, T> {
             Operation::Act { id, .. } if !table.is_suspended(self.words) => self.host.halt(id),
             Operation::Control(index) => {
                 let control = &self.program.controls[index as usize];
+                if let Kind::Network(network) = &control.kind {
+                    self.halt_network(network, &control.tables);
+                }
                 for child in &control.tables {
                     self.halt(child);
                     match control.kind {

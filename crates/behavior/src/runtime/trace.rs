@@ -10,6 +10,7 @@ use crate::{NodeId, Source, Span, Type};
 /// What the runtime found at a node.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Finding {
     /// Whether a condition, a guard or the descriptor of a version held.
     Condition(bool),
@@ -31,6 +32,8 @@ pub enum Finding {
     },
     /// A transition was taken. The node is the state that was left.
     Taken,
+    /// This state of a network was entered.
+    Entered,
     /// An interrupt ended, and this state went on.
     Resumed,
     /// A timeout ran out.
@@ -42,6 +45,7 @@ pub enum Finding {
 /// One finding, with its place and time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Reason {
     /// The node.
     pub node: NodeId,
@@ -56,6 +60,7 @@ pub struct Reason {
 /// The findings on which one entity's present action rests, however long ago they were made.
 /// [`Behavior::tick_traced`](crate::Behavior::tick_traced) keeps it up to date.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Trace {
     /// Each with the step that made it, oldest first.
     reasons: Vec<(u32, Reason)>,
@@ -95,6 +100,12 @@ impl Trace {
             {
                 _ = write!(text, " for {}", name(node, it));
             }
+            if let Finding::Entered | Finding::Resumed = finding
+                && let Some(network) =
+                    source.file().trees().find(|it| it.root.span.range().contains(&span.start))
+            {
+                _ = write!(text, " in `{}`", network.name);
+            }
             text.push('\n');
         }
         text
@@ -123,6 +134,7 @@ impl std::fmt::Display for Finding {
             Self::Scored { score, .. } => write!(out, "scored {}", rounded(score)),
             Self::Chosen { .. } => out.write_str("was chosen"),
             Self::Taken => out.write_str("was taken"),
+            Self::Entered => out.write_str("was entered"),
             Self::Resumed => out.write_str("went on after an interrupt"),
             Self::TimedOut => out.write_str("ran out"),
             Self::CoolingDown => out.write_str("was not over"),

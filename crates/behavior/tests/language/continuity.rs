@@ -141,6 +141,7 @@ tree fight {
     }
     let expected = "\
 test.drill:4: at 1 s, `when p goto alert` was taken
+test.drill:5: at 1 s, `state alert` was entered in `n`
 test.drill:5: at 1 s, `not (q or x > 1)` did not hold
 test.drill:7: at 1 s, `morale: low` did not hold
 test.drill:10: at 1 s, `option(x)` scored 2

@@ -9,6 +9,7 @@ mod inspect;
 mod learn;
 mod odds;
 mod read_options;
+mod reloads;
 mod replay;
 mod run;
 mod score;

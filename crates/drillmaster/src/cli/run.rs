@@ -1,6 +1,7 @@
 //! `drillmaster run`: runs a scenario in the built-in world.
 
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use clap::Args;
 use drillmaster::{Changes, Error, Result, ResultFolder, Scenario};
@@ -8,6 +9,7 @@ use drillmaster_behavior::{Dimension, constant, parse_expr};
 use drillmaster_world::SAME_TIME;
 
 use super::console;
+use super::reloads::{self, Reloads};
 
 #[derive(Args)]
 pub(crate) struct Arguments {
@@ -47,6 +49,8 @@ pub(crate) struct Arguments {
     /// Set a parameter of an entity's behavior, as in "F1.gap=8 m"
     #[arg(long, value_name = "ENTITY.NAME=VALUE", value_parser = argument)]
     argument: Vec<(String, String, String)>,
+    #[command(flatten)]
+    reloads: reloads::Arguments,
     /// Say why this entity is doing what it does when the run stops
     #[arg(long, value_name = "ENTITY", conflicts_with = "json")]
     why: Vec<String>,
@@ -55,7 +59,7 @@ pub(crate) struct Arguments {
     json: bool,
 }
 
-fn seconds(text: &str) -> Result<f64, String> {
+pub(super) fn seconds(text: &str) -> Result<f64, String> {
     let with_unit = || {
         let expr = parse_expr(text).map_err(|errors| errors[0].to_string())?;
         constant(&expr, &Dimension::TIME.into()).map_err(|error| error.to_string())
@@ -64,7 +68,7 @@ fn seconds(text: &str) -> Result<f64, String> {
     if seconds >= 0.0 { Ok(seconds) } else { Err("a run starts at 0 s".to_owned()) }
 }
 
-fn swap(text: &str) -> Result<(String, PathBuf), &'static str> {
+pub(super) fn swap(text: &str) -> Result<(String, PathBuf), &'static str> {
     let (name, file) = text.split_once('=').ok_or("write it as in guard.drill=new.drill")?;
     Ok((name.to_owned(), file.into()))
 }
@@ -84,12 +88,17 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     changes.arguments = arguments.argument;
     let scenario = Scenario::load_with(&arguments.scenario, &changes)?;
     scenario.require_entities()?;
+    let is_paced = arguments.reloads.watch;
+    let mut reloads = Reloads::new(arguments.reloads, &arguments.scenario, changes, &scenario)?;
     let mut folder = ResultFolder::new(&arguments.out)?;
     let mut running = match &arguments.restore {
         Some(path) => scenario.restore(path)?,
         None => scenario.start(arguments.seed),
     };
     arguments.why.iter().try_for_each(|name| running.trace(name))?;
+    if arguments.save.is_some() {
+        running.trace_all();
+    }
     let until = arguments.until.unwrap_or(f64::INFINITY);
     if until < running.elapsed() - SAME_TIME {
         let message = format!(
@@ -100,11 +109,18 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     }
     let bar = console::progress_bar(scenario.duration().min(until) as u64)
         .with_message("simulated seconds");
+    let (began, first) = (Instant::now(), running.elapsed());
     while !running.has_ended() && running.elapsed() < until - SAME_TIME {
+        reloads.apply(&mut running)?;
         running.step();
+        if is_paced {
+            let due = Duration::from_secs_f64(running.elapsed() - first);
+            std::thread::sleep(due.saturating_sub(began.elapsed()));
+        }
         bar.set_position(running.elapsed() as u64);
     }
     bar.finish_and_clear();
+    reloads.warn_of_unused();
     let mut run = running.result();
     if let Some(count) = arguments.repeat {
         let bar = console::progress_bar(count.into()).with_message("seeds").with_position(1);

@@ -67,8 +67,8 @@ pub(super) struct Strategy {
     /// How many runs the value is worth.
     pub weight: f64,
     pub emphasis: Polynomial,
-    /// The text of the node that carries it out.
-    pub node: String,
+    /// The text of the node that carries it out, if it has one.
+    pub node: Option<String>,
 }
 
 /// An analysis file without errors.
@@ -240,7 +240,7 @@ impl Written {
                 value: written.value.as_ref().map(read).transpose()?,
                 weight: written.weight.as_ref().map_or(1.0, |it| *it.get_ref()),
                 emphasis,
-                node: written.node.as_ref().map_or(&*name, |it| it.get_ref().trim()).to_owned(),
+                node: written.node.as_ref().map(|it| it.get_ref().trim().to_owned()),
                 name,
             });
         }

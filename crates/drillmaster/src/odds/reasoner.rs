@@ -1,5 +1,6 @@
 //! Writes a reasoner that chooses among the strategies.
 
+use drillmaster_behavior::ast::Expr;
 use drillmaster_behavior::{Diagnostic, Source, Span};
 use drillmaster_odds::{Goal, Ranking};
 use serde::Deserialize;
@@ -59,9 +60,13 @@ pub(super) fn write(plan: &Plan, ranking: &Ranking) -> Result<String> {
             }
         };
         let score: f64 = format!("{score:.3e}").parse().unwrap_or(score);
-        let is_long = strategy.node.contains(['\n', '#']) || strategy.node.contains("//");
+        let action = strategy.node.clone().unwrap_or_else(|| match plan.host {
+            Some(_) => strategy.name.clone(),
+            None => format!("placeholder({})", Expr::text(&*strategy.name)),
+        });
+        let is_long = action.contains(['\n', '#']) || action.contains("//");
         let gap = if is_long { '\n' } else { ' ' };
-        node += &format!("option({score}) {{{gap}{}{gap}}}\n", strategy.node);
+        node += &format!("option({score}) {{{gap}{action}{gap}}}\n");
     }
     node.push('}');
     let Some(Host { behavior, body }) = &plan.host else {

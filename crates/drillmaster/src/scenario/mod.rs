@@ -91,6 +91,11 @@ impl Scenario {
         self.0.steps() as f64 * self.0.step()
     }
 
+    /// The files from which its entities' behaviors were read.
+    pub fn behavior_files(&self) -> Vec<PathBuf> {
+        self.0.behavior_files().into_iter().map(PathBuf::from).collect()
+    }
+
     /// Refuses a scenario that is only a stage for recordings, and so has nothing to run.
     pub fn require_entities(&self) -> Result<()> {
         match self.0.has_entities() {

@@ -126,6 +126,20 @@ impl Running {
         }
     }
 
+    /// [Traces](Self::trace) every entity. A save then holds the reasons too.
+    pub fn trace_all(&mut self) {
+        self.simulation.trace_all();
+    }
+
+    /// Goes on with `edited`: the same scenario, loaded again with other behaviors. Actions that are
+    /// still there go on, and the others are halted. An error leaves the run as it was.
+    pub fn reload(&mut self, edited: &Scenario) -> Result<()> {
+        (self.simulation.reload_behaviors(edited.0.clone()))
+            .map_err(|cause| Error::input(format!("cannot reload: {cause}")))?;
+        self.scenario = edited.clone();
+        Ok(())
+    }
+
     /// Why a [traced](Self::trace) entity is doing what it does now, one reason to a line.
     pub fn why(&self, name: &str) -> Option<String> {
         self.simulation.why(self.scenario.0.entity(name)?)

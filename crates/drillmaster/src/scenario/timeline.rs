@@ -33,6 +33,12 @@ pub(super) fn moments(events: &[Event]) -> Vec<Moment> {
             spell.0 = moments.len();
         }
         let what = match &*event.event {
+            "start" if text(event, "kind") == Some("state") => {
+                let verb =
+                    if event.details.contains_key("resumed") { "went on with" } else { "entered" };
+                format!("{verb} {} of {}", event.name, text(event, "behavior").unwrap_or_default())
+            }
+            "start" if text(event, "kind") == Some("network") => continue,
             "start" => text(event, "action").unwrap_or(&event.name).to_owned(),
             "end" if text(event, "result") == Some("failure") => format!("{} failed", event.name),
             "end" | "halt" => continue,

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::sandbox::Sandbox;
 
 /// A scenario `s.toml` of 10 s, whose entities all have the behavior `b.drill`.
-fn world(behavior: &str, entities: &[&str]) -> Sandbox {
+pub(crate) fn world(behavior: &str, entities: &[&str]) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("b.drill", format!("drill 1\n{behavior}\n"));
     let entity = |(index, keys): (usize, &&str)| {
@@ -24,17 +24,23 @@ fn world(behavior: &str, entities: &[&str]) -> Sandbox {
     sandbox
 }
 
-const TO_GOAL: &str = "target = \"goal\"";
+pub(crate) const TO_GOAL: &str = "target = \"goal\"";
 
 /// As in `2 start wait`.
-fn actions(sandbox: &Sandbox, entity: &str) -> Vec<String> {
+pub(crate) fn actions(sandbox: &Sandbox, entity: &str) -> Vec<String> {
+    logged(sandbox, |it| {
+        it["entity"] == entity && it["event"] != "situation" && it["kind"].is_null()
+    })
+}
+
+fn logged(sandbox: &Sandbox, is_wanted: impl Fn(&Value) -> bool) -> Vec<String> {
     let events = sandbox.read("out/events.jsonl");
     let events = events.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
     let said = |it: Value| {
         let text = |key: &str| it[key].as_str().unwrap().to_owned();
         format!("{} {} {}", it["time"].as_f64().unwrap(), text("event"), text("name"))
     };
-    events.filter(|it| it["entity"] == entity && it["event"] != "situation").map(said).collect()
+    events.filter(is_wanted).map(said).collect()
 }
 
 fn last_north(sandbox: &Sandbox, entity: &str) -> f64 {
@@ -176,9 +182,45 @@ fn why_names_the_lines_that_led_to_the_present_action_and_changes_nothing() {
     let sandbox = world(network, &[TO_GOAL]);
     sandbox.run("run s.toml --out plain");
     let said = sandbox.run("run s.toml --out out --why e0");
-    let reasons = "b.drill:3: at 3 s, `when time > 2 s goto b` was taken\nb.drill:4: at 3 s, `wait(2 min)` started, and is running\n";
+    let reasons = "b.drill:3: at 3 s, `when time > 2 s goto b` was taken\nb.drill:4: at 3 s, `state b` was entered in `n`\nb.drill:4: at 3 s, `wait(2 min)` started, and is running\n";
     assert!(said.contains(reasons), "{said}");
     assert_eq!(sandbox.read("out/events.jsonl"), sandbox.read("plain/events.jsonl"));
+    sandbox.run("run s.toml --out first --until 5 --save at5");
+    let said = sandbox.run("run s.toml --out rest --restore at5 --why e0");
+    assert!(said.contains(reasons), "{said}");
     sandbox.refuses("run s.toml --out out --why goal", &["`goal` has no behavior"]);
     sandbox.refuses("run s.toml --out out --why nobody", &["no entity `nobody`"]);
+}
+
+#[test]
+fn networks_and_states_are_logged_unless_they_do_nothing() {
+    let behavior = "tree t(target: entity) { selector { idle  timeout(8 s) { n } }  }
+    network idle { state never { false } }
+    network n {
+        state rest { wait(3 s)  when time == 1 s interrupt dash  goto stay }
+        state dash { wait(2 s) }
+        state stay { wait(1 min) }
+    }";
+    let sandbox = world(behavior, &[TO_GOAL]);
+    sandbox.run("run s.toml --out out --until 9");
+    let expected = [
+        "0 start n",
+        "0 start rest",
+        "1 halt rest",
+        "1 start dash",
+        "3 end dash",
+        "3 start rest",
+        "5 end rest",
+        "5 start stay",
+        "8 halt stay",
+        "8 halt n",
+    ];
+    assert_eq!(logged(&sandbox, |it| it["kind"].is_string()), expected);
+}
+
+#[test]
+fn a_result_for_nodes_is_refused_for_a_placeholder_that_is_a_length() {
+    let sandbox = world("tree t(target: entity) { distance < placeholder(\"range\") }", &[TO_GOAL]);
+    sandbox
+        .refuses("run s.toml --out out --assume success", &["\"range\" stands for", "TEXT=VALUE"]);
 }

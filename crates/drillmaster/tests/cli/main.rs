@@ -12,6 +12,7 @@ mod odds;
 mod overwatch;
 mod public_files;
 mod recordings;
+mod reloading;
 mod rescue;
 mod review;
 mod run;

@@ -13,8 +13,13 @@ use crate::words::WORDS;
 
 /// Gives a scenario the files that it names, by their names as written. An error is a message.
 pub trait Files {
-    /// A text file, such as a behavior.
+    /// A text file.
     fn text(&self, name: &str) -> Result<String, String>;
+
+    /// A behavior.
+    fn behavior(&self, name: &str) -> Result<String, String> {
+        self.text(name)
+    }
 
     /// A recording to replay.
     fn recording(&self, name: &str) -> Result<Recording, String> {
@@ -65,10 +70,12 @@ impl Files for &[(&str, &str)] {
     }
 }
 
-/// Files, with one fingerprint of all that have been read.
+/// Files, with fingerprints of those that have been read.
 pub(super) struct Fingerprinted<'a> {
     pub(super) files: &'a dyn Files,
+    /// Of all but behaviors.
     pub(super) so_far: Cell<u64>,
+    pub(super) behaviors: Cell<u64>,
 }
 
 impl Fingerprinted<'_> {
@@ -84,6 +91,13 @@ impl Fingerprinted<'_> {
 impl Files for Fingerprinted<'_> {
     fn text(&self, name: &str) -> Result<String, String> {
         self.files.text(name).inspect(|text| self.add(fingerprint(text.as_bytes())))
+    }
+
+    fn behavior(&self, name: &str) -> Result<String, String> {
+        let add = |text: &String| {
+            self.behaviors.set(mix(self.behaviors.get()) ^ fingerprint(text.as_bytes()))
+        };
+        self.files.behavior(name).inspect(add)
     }
 
     fn recording(&self, name: &str) -> Result<Recording, String> {
@@ -162,8 +176,8 @@ impl<'a> Library<'a> {
         if let Some(drill) = self.drills.get(&key) {
             return Ok(drill.clone());
         }
-        let (shown_name, text) = self.text(file)?;
-        let source = Source::parse(shown_name, text);
+        let text = self.files.behavior(name).map_err(|cause| unreadable(file, cause))?;
+        let source = Source::parse(self.files.display_name(name), text);
         if source.has_errors() {
             return Err(Problem::Elsewhere(source.render(source.diagnostics())));
         }

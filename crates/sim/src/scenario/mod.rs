@@ -87,6 +87,8 @@ pub struct Scenario {
     pub(crate) name: String,
     /// Of its text and of every file that it names.
     pub(crate) fingerprint: u64,
+    /// The same without the behaviors, which may change during a run.
+    pub(crate) setting: u64,
     /// The time on the clock at the start.
     pub(crate) start: f64,
     /// Seconds after which a run ends, unless it has ended before.
@@ -130,7 +132,11 @@ struct Reading<'a> {
 impl Scenario {
     /// Reads the TOML `text`, which messages call `file_name`, and the files that it names.
     pub fn parse(file_name: &str, text: &str, files: &dyn Files) -> Result<Self, ScenarioError> {
-        let files = Fingerprinted { files, so_far: fingerprint(text.as_bytes()).into() };
+        let files = Fingerprinted {
+            files,
+            so_far: fingerprint(text.as_bytes()).into(),
+            behaviors: 0.into(),
+        };
         files.add(fingerprint(catalog::BUILT_IN.as_bytes()));
         let read = |document: Document<'_>| Self::read(document.root(), file_name, &files);
         (Document::parse(text).and_then(read))
@@ -182,6 +188,15 @@ impl Scenario {
         self.entities.iter().filter(|it| it.entity_type.object.is_some()).map(|it| &*it.name)
     }
 
+    /// What messages call the files of its entities' behaviors, each once.
+    pub fn behavior_files(&self) -> std::collections::BTreeSet<&str> {
+        let files = self.entities.iter().filter_map(|it| match &it.control {
+            Control::Behavior(assignment) => Some(assignment.source.file_name()),
+            _ => None,
+        });
+        files.collect()
+    }
+
     #[inline]
     pub(crate) fn placement(&self, entity: EntityId) -> &Placement {
         &self.entities[entity.0 as usize]
@@ -205,7 +220,8 @@ impl Scenario {
         let perceptions = [("perceived", false), ("ground truth", true)];
         let mut scenario = Self {
             name: name.unwrap_or(stem.strip_suffix(".toml").unwrap_or(stem)).to_owned(),
-            fingerprint: files.so_far.get(),
+            fingerprint: files.so_far.get() ^ files.behaviors.get(),
+            setting: files.so_far.get(),
             start: 0.0,
             duration: duration.seconds()?,
             step: read_step(&table, &listings, &reading.entities)?,

@@ -17,6 +17,13 @@ impl Simulation {
         has_behavior
     }
 
+    /// [Traces](Self::trace) every entity that has a behavior.
+    pub fn trace_all(&mut self) {
+        for agent in &self.agents {
+            self.traces.entry(agent.entity).or_default();
+        }
+    }
+
     /// The reasons for what a [traced](Self::trace) entity is doing, one to a line.
     pub fn why(&self, entity: EntityId) -> Option<String> {
         let trace = self.traces.get(&entity)?;
@@ -32,7 +39,7 @@ impl Simulation {
                 "It is destroyed, or not in the world.\n".to_owned()
             }
             lines if lines.is_empty() => {
-                "It has decided nothing since the run began or was restored.\n".to_owned()
+                "It has decided nothing since the run began or was reloaded.\n".to_owned()
             }
             lines => lines,
         })

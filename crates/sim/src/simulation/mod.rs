@@ -10,10 +10,12 @@ mod history;
 mod knowledge;
 mod movement;
 mod navigation;
+mod noticing;
 mod observing;
 mod perception;
 mod playback;
 mod recorder;
+mod reloading;
 mod roles;
 mod saving;
 mod sharing;
@@ -34,6 +36,7 @@ use self::collisions::{Collider, Stride};
 use self::history::Retention;
 use self::perception::Surroundings;
 use self::recorder::Recorder;
+pub use self::reloading::ReloadError;
 pub use self::saving::RestoreError;
 pub(crate) use self::sharing::Sharing;
 use self::start::Traits;
@@ -53,9 +56,9 @@ pub struct Simulation {
     retention: Retention,
 
     sharing: Sharing,
-    traces: BTreeMap<EntityId, Trace>,
 
     // What is saved.
+    traces: BTreeMap<EntityId, Trace>,
     state: State,
     /// In order of entity.
     agents: Vec<Agent>,
@@ -186,18 +189,19 @@ impl Simulation {
                     recorder.close_spells(id, now - agent.body.tick);
                     findings.clear();
                     let (state, host) = agent.parts(self);
-                    let witness = &mut Witness {
+                    let witness = &mut Witness::new(
                         host,
-                        scenario: &scenario,
-                        behavior: behavior.name(),
+                        &scenario,
+                        behavior.name(),
                         recorder,
-                        findings: &mut findings,
-                    };
+                        &mut findings,
+                    );
                     match traces.get_mut(&id) {
                         _ if !is_active => behavior.halt(state, witness),
                         Some(trace) => _ = behavior.tick_traced(state, witness, trace),
                         None => _ = behavior.tick(state, witness),
                     }
+                    witness.log_starts();
                 }
             }
         }

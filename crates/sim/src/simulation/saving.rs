@@ -4,8 +4,10 @@
 //! fingerprint, and the length and fingerprint of the rest), then a [`Saved`] in postcard's format.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use drillmaster_behavior::Trace;
 use drillmaster_world::EntityId;
 use serde::{Deserialize, Serialize};
 
@@ -45,6 +47,7 @@ struct Saved<'a> {
     state: Cow<'a, State>,
     agents: Vec<SavedAgent>,
     recorder: Option<Cow<'a, Recorder>>,
+    traces: Cow<'a, BTreeMap<EntityId, Trace>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -64,6 +67,7 @@ impl Simulation {
             state: Cow::Borrowed(&self.state),
             agents: agents.collect(),
             recorder: self.recorder.as_ref().map(Cow::Borrowed),
+            traces: Cow::Borrowed(&self.traces),
         };
         let body = postcard::to_allocvec(&saved).expect("the state is plain data");
         let numbers = [VERSION, self.scenario.fingerprint, body.len() as u64, fingerprint(&body)];
@@ -100,6 +104,7 @@ impl Simulation {
         simulation.sharing = Sharing::new(&simulation.scenario, &mut simulation.agents);
         simulation.state = saved.state.into_owned();
         simulation.recorder = saved.recorder.map(Cow::into_owned);
+        simulation.traces = saved.traces.into_owned();
         if fits { Ok(simulation) } else { Err(RestoreError::OtherScenario) }
     }
 }

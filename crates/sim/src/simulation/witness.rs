@@ -3,11 +3,12 @@
 //! An action that is taken again at the next tick is logged once, from its first start to its last
 //! end. One that fails at once is not logged, except as a reason for what was done instead.
 
-use drillmaster_behavior::{ActionId, Call, Host, ObservationId, Status, Type, Word};
+use drillmaster_behavior::{ActionId, Call, Host, Notice, ObservationId, Status, Type, Word};
 use drillmaster_world::{EntityHost, EntityId, SAME_TIME};
 use serde::{Deserialize, Serialize};
 
 use super::Simulation;
+use super::noticing::Untried;
 use super::recorder::{Moment, Recorder};
 use crate::Scenario;
 use crate::words::{
@@ -44,6 +45,7 @@ pub(super) struct Witness<'a> {
     pub(super) behavior: &'a str,
     pub(super) recorder: &'a mut Recorder,
     pub(super) findings: &'a mut Vec<Finding>,
+    pub(super) untried: Vec<Untried>,
 }
 
 impl Recorder {
@@ -71,7 +73,17 @@ fn action_name(action: u16) -> &'static str {
     &WORDS.vocabulary.action_word(ActionId(action)).name
 }
 
-impl Witness<'_> {
+impl<'a> Witness<'a> {
+    pub(super) fn new(
+        host: EntityHost<'a, Simulation>,
+        scenario: &'a Scenario,
+        behavior: &'a str,
+        recorder: &'a mut Recorder,
+        findings: &'a mut Vec<Finding>,
+    ) -> Self {
+        Self { host, scenario, behavior, recorder, findings, untried: Vec::new() }
+    }
+
     fn spells(&mut self) -> &mut Vec<Spell> {
         &mut self.recorder.spells[self.host.entity.0 as usize]
     }
@@ -122,6 +134,7 @@ impl Host for Witness<'_> {
         let is_idle = WORDS.action(id) == Some(Action::SetStance)
             && f64::from(self.host.world.entity(self.host.entity).stance as u8) == arguments[0];
         if is_starting && status != Status::Failure && !is_idle {
+            self.log_starts();
             self.start(id, arguments, node, is_resuming);
         }
         if status == Status::Failure {
@@ -136,6 +149,10 @@ impl Host for Witness<'_> {
             running.for_each(|spell| spell.ended = Some((moment, status == Status::Failure)));
         }
         status
+    }
+
+    fn notice(&mut self, notice: Notice<'_>) {
+        self.log_notice(notice);
     }
 
     fn halt(&mut self, id: ActionId) {
