@@ -58,6 +58,7 @@ enum Command {
 impl Arguments {
     pub(crate) fn run(self) -> Result<()> {
         self.logging.start()?;
+        demo::end_with_demo();
         self.command.run()
     }
 }

@@ -1,5 +1,7 @@
 //! `drillmaster demo`: copies a built-in example and runs the commands that it lists.
 
+mod background;
+
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,6 +12,8 @@ use drillmaster_behavior::did_you_mean;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+pub(crate) use self::background::end_with_demo;
+use self::background::{Background, Backgrounds};
 use super::console;
 
 /// Every file of `examples/`, by its path from there.
@@ -45,6 +49,10 @@ struct Demo {
     version: u32,
     description: String,
     /// Command lines, in which `$EXAMPLE` is the copy of the example and `$OUT` the result folder.
+    ///
+    /// `NAME = COMMAND &` starts a process and goes on once that has printed a line. `$NAME` is
+    /// then the address in that line. It runs until the demo ends, or by itself if a later line is
+    /// `wait NAME`.
     commands: Vec<String>,
 }
 
@@ -69,16 +77,29 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let example = out.join("example");
     copy_example(name, &example)?;
     let mut steps = Vec::new();
+    let mut backgrounds = Backgrounds::default();
     for line in &demo.commands {
-        let words = command_line(line, &example, &out, &arguments);
+        if let Some(name) = line.strip_prefix("wait ") {
+            let printed = backgrounds.take(name).expect("the built-in demos are sound").wait()?;
+            match arguments.json {
+                true => steps.push(step(line, printed)),
+                false => console::print(printed)?,
+            }
+            continue;
+        }
+        let named = line.strip_suffix(" &").and_then(|line| line.split_once(" = "));
+        let line = backgrounds.expand(named.map_or(line, |it| it.1));
+        let words = command_line(&line, &example, &out, &arguments);
         let texts: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
         let shown = shlex::try_join(texts.iter().map(|text| &**text)).map_err(Error::input)?;
         tracing::info!("{shown}");
+        if let Some((name, _)) = named {
+            backgrounds.add(name, Background::start(&words[1..])?);
+            continue;
+        }
         let command = super::Arguments::try_parse_from(words).map_err(Error::failure)?.command;
         if arguments.json {
-            let printed = console::capture(|| command.run())?;
-            let result = serde_json::from_str(&printed).unwrap_or(Value::String(printed));
-            steps.push(json!({ "command": shown, "result": result }));
+            steps.push(step(&shown, console::capture(|| command.run())?));
         } else {
             command.run()?;
         }
@@ -92,6 +113,11 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
             example.display()
         )),
     }
+}
+
+fn step(command: &str, printed: String) -> Value {
+    let result = serde_json::from_str(&printed).unwrap_or(Value::String(printed));
+    json!({ "command": command, "result": result })
 }
 
 fn list(as_json: bool) -> Result<()> {
