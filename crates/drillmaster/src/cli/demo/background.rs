@@ -43,10 +43,13 @@ impl Background {
         let mut child = command.spawn().map_err(failed)?;
         let output = BufReader::new(child.stdout.take().expect("it is piped"));
         let (sender, lines) = mpsc::channel();
-        std::thread::spawn(move || output.lines().map_while(io::Result::ok).try_for_each(|it| sender.send(it)));
+        std::thread::spawn(move || {
+            output.lines().map_while(io::Result::ok).try_for_each(|it| sender.send(it))
+        });
         let mut started = Self { child, lines, address: None };
-        let first = (started.lines.recv_timeout(PATIENCE))
-            .map_err(|_| Error::failure(format!("`{name}` did not get ready; see its messages above")))?;
+        let first = (started.lines.recv_timeout(PATIENCE)).map_err(|_| {
+            Error::failure(format!("`{name}` did not get ready; see its messages above"))
+        })?;
         tracing::info!("{first}");
         let bare = |word: &str| word.trim_matches(['"', ',', ';', '.', '(', ')']).parse().ok();
         started.address = first.split_whitespace().find_map(bare);
@@ -89,7 +92,9 @@ impl Backgrounds {
     /// `line` with the address of each in place of its `$NAME`.
     pub(super) fn expand(&self, line: &str) -> String {
         let addresses = self.0.iter().filter_map(|(name, it)| Some((name, it.address?)));
-        addresses.fold(line.to_owned(), |line, (name, address)| line.replace(&format!("${name}"), &address.to_string()))
+        addresses.fold(line.to_owned(), |line, (name, address)| {
+            line.replace(&format!("${name}"), &address.to_string())
+        })
     }
 }
 

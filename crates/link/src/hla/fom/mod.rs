@@ -41,6 +41,15 @@ pub struct Module {
     pub content: Vec<u8>,
 }
 
+impl Module {
+    /// Our own: the parts of RPR and NETN-ETR that are used here, with stance, aim, facing a point
+    /// and loading a scenario. It is enough by itself, and merges with the real modules.
+    pub fn built_in() -> Self {
+        let content = include_bytes!("../../../data/drillmaster.xml").to_vec();
+        Self { name: "drillmaster.xml".to_owned(), content }
+    }
+}
+
 /// The merged modules of a federation.
 #[derive(Clone, Debug)]
 pub struct Fom {
