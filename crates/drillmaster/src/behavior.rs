@@ -63,13 +63,23 @@ impl Behavior {
 
     /// Compiles it to stand in for these subjects, leaving it to a world to bind what it names.
     pub(crate) fn drill_for(&self, pairs: &[Pair], vocabulary: &Vocabulary) -> Result<Drill> {
+        let subjects: Vec<&String> = pairs.iter().map(|pair| &pair.subject().name).collect();
+        self.drill_for_named(&subjects, vocabulary)
+    }
+
+    /// The same for the entities of these names.
+    pub(crate) fn drill_for_named(
+        &self,
+        subjects: &[&String],
+        vocabulary: &Vocabulary,
+    ) -> Result<Drill> {
         let refuse = |errors: Vec<Diagnostic>| Error::input(self.source.render(&errors));
         let drill = Drill::compile(self.source.file(), None, vocabulary).map_err(refuse)?;
         let entry = self.source.file().tree(drill.behavior().name());
         for (index, parameter) in entry.iter().flat_map(|tree| &tree.parameters).enumerate() {
             let is_given = parameter.default.is_some()
                 || matches!(drill.behavior().parameters()[index].ty, Type::Handle(_));
-            let mut subjects = pairs.iter().map(|pair| &pair.subject().name);
+            let mut subjects = subjects.iter().copied();
             let lacks = |name: &&String| drill.arguments_of(name).iter().all(|own| own.0 != index);
             if let Some(subject) = subjects.find(lacks).filter(|_| !is_given) {
                 let name = &parameter.name;

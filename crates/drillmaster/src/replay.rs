@@ -122,7 +122,7 @@ pub(crate) fn simulate(
     Ok((track, activities.into_iter().map(event).collect()))
 }
 
-fn is_tactical(track: &Track) -> bool {
+pub(crate) fn is_tactical(track: &Track) -> bool {
     !(track.stances.is_empty() && track.aims.is_empty() && track.damages.is_empty())
 }
 

@@ -37,6 +37,11 @@ impl Stage {
         })
     }
 
+    /// The same for teams.
+    pub(crate) fn team_simulator(&self) -> Staging {
+        self.scenario.as_ref().map_or_else(Staging::on_open_ground, |it| Staging::new(it.0.clone()))
+    }
+
     pub(crate) fn scenario(&self) -> Option<&Scenario> {
         self.scenario.as_ref()
     }

@@ -21,6 +21,7 @@ mod refine;
 mod skeleton;
 mod split;
 mod study;
+pub mod team;
 mod template;
 mod thesis;
 mod tree;

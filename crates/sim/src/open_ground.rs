@@ -10,7 +10,7 @@ use drillmaster_world::{
 use crate::scenario::open_parameters;
 use crate::staging::CAST;
 use crate::words::WORDS;
-use crate::{Scenario, Simulation, Staging};
+use crate::{Simulation, Staging};
 
 /// Stages episodes on open ground. The standard words need only the subject and its target, which
 /// is many times faster; any other word brings in the whole recording with its events.
@@ -21,7 +21,7 @@ pub struct OpenGround {
 
 impl Default for OpenGround {
     fn default() -> Self {
-        Self { whole: Staging::new(Scenario::bare().into()) }
+        Self { whole: Staging::on_open_ground() }
     }
 }
 

@@ -27,6 +27,15 @@ impl Staging {
         Self { scenario, casts: Mutex::default() }
     }
 
+    /// Open ground, with ground truth and no collisions.
+    pub fn on_open_ground() -> Self {
+        Self::new(Scenario::bare().into())
+    }
+
+    pub(crate) fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
     fn cast(&self, pair: &Pair) -> Arc<Scenario> {
         let mut casts = self.casts.lock().unwrap_or_else(PoisonError::into_inner);
         let is_same = |known: &Pair| {
@@ -48,7 +57,7 @@ impl Staging {
 
 /// Its chance is that of the run that was recorded.
 fn start(scenario: Scenario, pair: &Pair) -> Simulation {
-    let seed = pair.recording.note("seed").and_then(|seed| seed.parse().ok());
+    let seed = pair.seed.or_else(|| pair.recording.note("seed")?.parse().ok());
     Simulation::new(scenario.into(), seed.unwrap_or(1))
 }
 
@@ -73,14 +82,14 @@ impl Simulator for Staging {
     }
 
     fn admit(&self, drill: &Drill, pair: &Pair) -> Result<(), WorldError> {
-        self.scenario.cast(pair).bind(drill, &self.scenario).map(drop)
+        self.scenario.cast(pair).bind(0, drill, &self.scenario).map(drop)
     }
 
     fn simulate(&self, trial: &Trial<'_>, outcome: &mut Outcome) -> Result<(), WorldError> {
         let Trial { episode, drill, .. } = *trial;
         let body = drill.body_of(&episode.pair.subject().name);
         let mut scenario = self.cast(&episode.pair).timed(episode, &body);
-        let bindings = scenario.bind(drill, &self.scenario)?;
+        let bindings = scenario.bind(0, drill, &self.scenario)?;
         CAST.conduct_with(&mut start(scenario, &episode.pair), trial, &bindings, outcome)
     }
 

@@ -32,6 +32,10 @@ pub struct Pair {
     pub to: f64,
     /// If only these were recorded, the subject's track holds nothing but its start and their times.
     pub distances: Option<Arc<DistanceSeries>>,
+    /// What a behavior gets as its `route`, in the recording's meters.
+    pub route: Option<Arc<crate::Polyline>>,
+    /// The seed of a run's chance; by default that of the run that was recorded.
+    pub seed: Option<u64>,
 }
 
 /// Why a pair gives no episode.
@@ -51,6 +55,8 @@ impl Pair {
             from: f64::NEG_INFINITY,
             to: f64::INFINITY,
             distances: None,
+            route: None,
+            seed: None,
         }
     }
 

@@ -118,6 +118,8 @@ pub struct Route {
     pub coordinates: Coordinates,
     /// Never empty, and no two neighbors are equal.
     pub points: Vec<Vec2>,
+    /// Empty, or meters up at each point, with NaN where that is not known.
+    pub heights: Vec<f64>,
 }
 
 impl Route {

@@ -41,6 +41,12 @@ impl Track {
         self.times[after] - self.times[before]
     }
 
+    /// The samples from one time to another, both included.
+    pub fn rows_between(&self, start: f64, end: f64) -> std::ops::Range<usize> {
+        let before = |time: f64| self.times.partition_point(|&sample| sample < time);
+        before(start - SAME_TIME)..before(end.max(start) + SAME_TIME)
+    }
+
     /// The median of the seconds between samples; zero for a single sample.
     pub fn usual_interval(&self) -> f64 {
         let mut intervals: Vec<f64> = self.times.windows(2).map(|pair| pair[1] - pair[0]).collect();

@@ -114,6 +114,9 @@ impl Cast {
         let Trial { episode, drill, mut restarts } = *trial;
         let mut agent =
             Agent::new(drill, self.subject, &episode.pair.subject().name, Some(self.target));
+        if let Some(seed) = episode.pair.seed {
+            agent.seed(drill.behavior(), seed, &episode.pair.subject().name);
+        }
         for &(index, value) in &bindings.parameters {
             drill.behavior().set_parameter(&mut agent.state, index, value);
         }

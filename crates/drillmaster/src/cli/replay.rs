@@ -1,9 +1,9 @@
-//! `drillmaster replay`: simulates one entity of a recording while the others are replayed.
+//! `drillmaster replay`: simulates some entities of a recording while the others are replayed.
 
 use std::path::PathBuf;
 
 use clap::Args;
-use drillmaster::{Behavior, Error, Result, replay, write_recording};
+use drillmaster::{Behavior, Error, Result, replay, replay_team, write_recording};
 
 use super::subjects::SubjectArguments;
 
@@ -17,22 +17,17 @@ pub(crate) struct Arguments {
     /// The file to write: .csv, .geojson or .acmi
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// The seed of the behavior's and the world's chance [default: that of the recorded run]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     #[command(flatten)]
     subjects: SubjectArguments,
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let behavior = Behavior::load(&arguments.behavior)?;
-    let selection = arguments.subjects.selection()?;
-    let pairs = selection.read(&arguments.recordings)?;
-    if let [first, second, ..] = &pairs[..] {
-        return Err(Error::input(format!(
-            "a replay has one subject, and there are {} ({}, {}); choose one with --pair",
-            pairs.len(),
-            first.name(),
-            second.name()
-        )));
-    }
+    let mut selection = arguments.subjects.selection()?;
+    selection.seed = arguments.seed;
     let out = std::fs::canonicalize(&arguments.out).ok();
     if out.is_some() && arguments.recordings.iter().any(|path| path.canonicalize().ok() == out) {
         return Err(Error::input(format!(
@@ -40,7 +35,28 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
             arguments.out.display()
         )));
     }
-    write_recording(&arguments.out, &replay(&behavior, &pairs[0], &selection.stage)?)?;
-    tracing::info!("replayed {} into {}", pairs[0].name(), arguments.out.display());
+    let (name, replayed) = if selection.team.is_empty() {
+        let pairs = selection.read(&arguments.recordings)?;
+        if let [first, second, ..] = &pairs[..] {
+            return Err(Error::input(format!(
+                "a replay has one subject, and there are {} ({}, {}); choose one with --pair",
+                pairs.len(),
+                first.name(),
+                second.name()
+            )));
+        }
+        (pairs[0].name(), replay(&behavior, &pairs[0], &selection.stage)?)
+    } else {
+        let teams = selection.read_teams(&arguments.recordings)?;
+        if let [first, second, ..] = &teams[..] {
+            return Err(Error::input(format!(
+                "a replay is of one recording, and both {} and {} have the subjects; give one",
+                first.source, second.source
+            )));
+        }
+        (teams[0].name(), replay_team(&behavior, &teams[0], &selection.stage)?)
+    };
+    write_recording(&arguments.out, &replayed)?;
+    tracing::info!("replayed {name} into {}", arguments.out.display());
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use drillmaster::{Behavior, Error, Result, ResultFolder, score};
+use drillmaster::{Behavior, Error, Result, ResultFolder, score, score_teams};
 
 use super::console;
 use super::learn::spare_recordings;
@@ -24,12 +24,15 @@ pub(crate) struct Arguments {
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
+    /// The seed of the behavior's and the world's chance [default: that of the recorded run]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     #[command(flatten)]
     subjects: SubjectArguments,
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    let Arguments { files, out, threads, json, subjects } = arguments;
+    let Arguments { files, out, threads, json, seed, subjects } = arguments;
     let is_behavior =
         |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("drill"));
     let (behaviors, recordings): (Vec<_>, Vec<_>) = files.into_iter().partition(is_behavior);
@@ -42,14 +45,26 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let mut folder = ResultFolder::new(&out)?;
     spare_recordings(&recordings, &out)?;
     let behaviors = behaviors.iter().map(Behavior::load).collect::<Result<Vec<_>>>()?;
-    let selection = subjects.selection()?;
+    let mut selection = subjects.selection()?;
+    selection.seed = seed;
+    let report = out.join("report.html");
+    if !selection.team.is_empty() {
+        let scores =
+            score_teams(&behaviors, &selection.read_teams(&recordings)?, &selection.stage)?;
+        scores.add_to(&mut folder);
+        folder.write()?;
+        return match json {
+            true => console::print_json(&scores),
+            false => console::print(format!("{scores}\nReport: {}", report.display())),
+        };
+    }
     let (pairs, stage) = (selection.read(&recordings)?, selection.stage);
     let threads = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, Into::into));
     let threads = threads.build().map_err(Error::failure)?;
     let scores = threads.install(|| score(&behaviors, &pairs, &stage))?;
     scores.add_to(&mut folder);
     folder.write()?;
-    let report = out.join("report.html");
+
     match json {
         true => console::print_json(&scores),
         false => console::print(format!("{}\nReport: {}", scores.validation(), report.display())),

@@ -14,6 +14,15 @@ pub(crate) struct SubjectArguments {
     /// FILE=SUBJECT:TARGET limits it to one; repeats [default: as markings such as F1-W1[c] say]
     #[arg(long = "pair", value_name = "SUBJECT:TARGET")]
     pairs: Vec<String>,
+    /// In place of a pair: the members of a team, leader first
+    #[arg(long, value_name = "A,B,...", value_delimiter = ',', conflicts_with = "pairs")]
+    team: Vec<String>,
+    /// In place of a pair: one entity that has no target
+    #[arg(long, value_name = "ID", conflicts_with_all = ["pairs", "team"])]
+    subject: Option<String>,
+    /// The way to go: GPX, GeoJSON, or a CSV of x,y [default: the way that the subjects went]
+    #[arg(long, value_name = "FILE")]
+    route: Option<PathBuf>,
     /// Use nothing before this time on the recording's clock
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     from: Option<f64>,
@@ -33,6 +42,8 @@ impl SubjectArguments {
     pub(crate) fn selection(&self) -> Result<Selection> {
         let mut selection = Selection::of(&self.pairs);
         (selection.from, selection.to) = (self.from, self.to);
+        selection.team = self.team.iter().chain(&self.subject).cloned().collect();
+        selection.route = self.route.clone();
         selection.reading = self.reading.options();
         if let Some(path) = &self.scenario {
             selection.stage = Stage::of(Scenario::load(path)?);

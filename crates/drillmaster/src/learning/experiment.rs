@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use drillmaster_behavior::ast::{Feature, Item};
 use drillmaster_learn::{Algorithm, Objective, Problem, Refinement, Skeleton, Thesis, Watcher};
-use drillmaster_world::{Pair, Setting, Simulator};
+use drillmaster_world::{Pair, Setting, Simulator, Team};
 use serde_json::{Value, json};
 
 use super::LearningResult;
@@ -17,6 +17,10 @@ pub struct Experiment {
     pub pairs: Vec<Pair>,
     /// Whole runs that only validate. Without any, stretches of `pairs` are held out.
     pub held_out: Vec<Pair>,
+    /// In place of pairs, teams or lone subjects, for [`learn_team`](Self::learn_team).
+    pub teams: Vec<Team>,
+    /// Teams that only validate.
+    pub held_out_teams: Vec<Team>,
     /// How to search.
     pub method: Method,
     /// What to minimize; if empty, the method's usual objective.
@@ -87,6 +91,8 @@ impl Experiment {
         Self {
             pairs,
             held_out: Vec::new(),
+            teams: Vec::new(),
+            held_out_teams: Vec::new(),
             method: Method::Induce(Refinement::default()),
             objectives: Vec::new(),
             leaves: None,
@@ -100,6 +106,11 @@ impl Experiment {
             features: Vec::new(),
             recordings: Vec::new(),
         }
+    }
+
+    /// Whether it is of teams or lone subjects, rather than of pairs.
+    pub fn has_teams(&self) -> bool {
+        !(self.teams.is_empty() && self.held_out_teams.is_empty())
     }
 
     /// The files and folders that its recordings were read from, where it knows them.

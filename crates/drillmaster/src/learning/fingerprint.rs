@@ -28,6 +28,9 @@ pub(super) fn fingerprint(experiment: &Experiment) -> Result<Fingerprint> {
         stage,
         seed,
         features,
+        // Teams are learned in seconds, and keep no scores.
+        teams: _,
+        held_out_teams: _,
         compare: _,
         recordings: _,
     } = experiment;
@@ -42,6 +45,7 @@ pub(super) fn fingerprint(experiment: &Experiment) -> Result<Fingerprint> {
     let objectives: Vec<String> = objectives.iter().map(|objective| objective.name()).collect();
     let features: Vec<_> = features.iter().map(|it| (&it.name, it.value.to_string())).collect();
     let algorithm = method.algorithm();
+    let routes: Vec<_> = all().flat_map(|pair| &pair.route).collect();
     let inputs: [(&str, &dyn Debug); 14] = [
         ("recordings", &(recordings, all().flat_map(|pair| &pair.distances).collect::<Vec<_>>())),
         ("pairs", &roles(pairs)),
@@ -58,7 +62,12 @@ pub(super) fn fingerprint(experiment: &Experiment) -> Result<Fingerprint> {
         ("scenario", &stage.identity()),
         ("program version", &env!("CARGO_PKG_VERSION")),
     ];
-    Ok(inputs.into_iter().map(|(name, input)| (name.to_owned(), hash(input))).collect())
+    let routes = (!routes.is_empty()).then_some(("route", &routes as &dyn Debug));
+    Ok(inputs
+        .into_iter()
+        .chain(routes)
+        .map(|(name, input)| (name.to_owned(), hash(input)))
+        .collect())
 }
 
 /// Debug text gives every number in full, and is fixed for one version of the program.

@@ -42,6 +42,7 @@ pub use self::result::LearningResult;
 pub use self::summary::{FinalistSummary, LearningSummary, PairSummary};
 pub(crate) use self::tracks::replayed;
 use crate::Error;
+pub use crate::teams::{TeamResult, TeamSummary};
 
 impl From<LearnError> for Error {
     fn from(error: LearnError) -> Self {

@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::types::keep_one_type;
 use super::{Experiment, Method};
+use crate::pairs::Source;
 use crate::{Behavior, Error, Result, Selection};
 
 /// One of the built-in methods.
@@ -52,12 +53,31 @@ impl Experiment {
     pub fn of_recordings(paths: &[PathBuf], options: &Options) -> Result<Self> {
         let method =
             options.method(MethodName::default(), Default::default(), Default::default())?;
-        let (pairs, held_out) = options.selection.read_holding_out(paths, &options.held_out)?;
+
         let recordings = [paths, &options.held_out].concat();
-        let mut experiment = Self { held_out, method, recordings, ..Self::new(pairs) };
+        let mut experiment = Self { method, recordings, ..Self::new(Vec::new()) };
+        experiment
+            .take(&options.selection, options.selection.sources(paths, &options.held_out)?)?;
         options.apply(&mut experiment)?;
         keep_one_type(&[], options.entity_type.as_deref(), &mut experiment)?;
         Ok(experiment)
+    }
+
+    /// Adds the pairs or teams that a selection finds.
+    pub(super) fn take(&mut self, selection: &Selection, sources: Vec<Source>) -> Result<()> {
+        if selection.team.is_empty() {
+            let (pairs, held_out) = selection.pick(sources)?;
+            self.pairs.extend(pairs);
+            self.held_out.extend(held_out);
+        } else {
+            let (teams, held_out) = selection.pick_teams(sources)?;
+            self.teams.extend(teams);
+            self.held_out_teams.extend(held_out);
+        }
+        match self.has_teams() && !(self.pairs.is_empty() && self.held_out.is_empty()) {
+            true => Err(Error::input("an experiment is of pairs or of teams; split it in two")),
+            false => Ok(()),
+        }
     }
 }
 

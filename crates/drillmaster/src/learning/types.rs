@@ -40,6 +40,14 @@ pub(super) fn keep_one_type(
     wanted: Option<&str>,
     experiment: &mut Experiment,
 ) -> Result<Option<usize>> {
+    if experiment.has_teams() {
+        return match wanted.is_none() && declared.is_empty() {
+            true => Ok(None),
+            false => {
+                Err(Error::input("types are for pairs; a team is chosen by its members' names"))
+            }
+        };
+    }
     if experiment.pairs.is_empty() {
         return Err(Error::input("every recording is held out; leave one to learn from"));
     }

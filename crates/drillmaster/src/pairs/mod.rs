@@ -1,6 +1,7 @@
 //! From recordings on disk, and what the user says of them, to subjects and their targets.
 
 mod naming;
+mod teams;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -20,6 +21,12 @@ use crate::{Error, Result, Stage};
 pub struct Selection {
     /// Each `SUBJECT:TARGET` or `FILE=SUBJECT:TARGET`. Without any, markings decide.
     pub pairs: Vec<String>,
+    /// In place of pairs, the members of a team with its leader first, or one lone subject.
+    pub team: Vec<String>,
+    /// The file of the route that subjects are to go: GPX, GeoJSON, or a table of `x,y`.
+    pub route: Option<PathBuf>,
+    /// The seed of the chance in a replay; by default that of the run that was recorded.
+    pub seed: Option<u64>,
     /// Nothing before this time on a recording's clock is used.
     pub from: Option<f64>,
     /// Nothing after this time on a recording's clock is used.
@@ -49,6 +56,11 @@ impl Selection {
         paths: &[PathBuf],
         held_out: &[PathBuf],
     ) -> Result<(Vec<Pair>, Vec<Pair>)> {
+        self.pick(self.sources(paths, held_out)?)
+    }
+
+    /// Reads each file once.
+    pub(crate) fn sources(&self, paths: &[PathBuf], held_out: &[PathBuf]) -> Result<Vec<Source>> {
         let mut all: Vec<PathBuf> = Vec::new();
         for path in paths.iter().chain(held_out) {
             if !all.iter().any(|earlier| is_same_file(earlier, path)) {
@@ -62,7 +74,7 @@ impl Selection {
                 ..Source::read(std::slice::from_ref(path), name, &self.reading, &self.stage)?
             })
         };
-        self.pick(all.iter().zip(short_names(&all)).map(read).collect::<Result<_>>()?)
+        all.iter().zip(short_names(&all)).map(read).collect()
     }
 
     /// The pairs to learn from, and those that are held out.
@@ -95,9 +107,12 @@ impl Selection {
                 tracing::warn!("{} has none of the pairs; it is left out", source.name);
             }
             let (from, to) = self.window(source)?;
+            let route = self.route_in(source)?;
             let pair = |(subject, target)| Pair {
                 from,
                 to,
+                route: route.clone(),
+                seed: self.seed,
                 ..Pair::new(&source.name, source.recording.clone(), subject, target)
             };
             let list = if source.is_held_out { &mut held_out } else { &mut pairs };
@@ -130,6 +145,7 @@ impl Selection {
             readings.any(|names| !source.readings(names).is_empty())
         };
         match self.pairs.is_empty() {
+            true if !self.team.is_empty() => self.members_in(source).is_some(),
             true => !source.marked_pairs().is_empty(),
             false => self.pairs.iter().any(is_there),
         }
@@ -172,6 +188,8 @@ pub(crate) struct Source {
     /// Its own times, for where the selection has none.
     pub(crate) from: Option<f64>,
     pub(crate) to: Option<f64>,
+    /// Its own route, for where the selection has none.
+    pub(crate) route: Option<PathBuf>,
 }
 
 impl Source {
@@ -201,6 +219,7 @@ impl Source {
             is_held_out: false,
             from: None,
             to: None,
+            route: None,
         })
     }
 
@@ -215,6 +234,7 @@ impl Source {
             name,
             recording: Arc::new(merge_recordings(parts.iter().map(owned).collect())?),
             distances: None,
+            route: parts[0].route.clone(),
             ..*parts[0]
         })
     }

@@ -22,5 +22,6 @@ mod sentry;
 mod show;
 mod standing_in;
 mod tables;
+mod teams;
 mod terrain;
 mod usage;

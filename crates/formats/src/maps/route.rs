@@ -10,11 +10,16 @@ use crate::table::{Skipped, Table};
 use crate::tracks::gpx;
 use crate::xml::Element;
 
-fn route(source: &Source, coordinates: Coordinates, mut points: Vec<Vec2>) -> Result<Route> {
-    points.dedup();
+/// Each point comes with its height, or NaN.
+fn route(source: &Source, coordinates: Coordinates, mut points: Vec<(Vec2, f64)>) -> Result<Route> {
+    points.dedup_by_key(|it| it.0);
+    let (points, mut heights): (Vec<Vec2>, Vec<f64>) = points.into_iter().unzip();
+    if !heights.iter().any(|height| height.is_finite()) {
+        heights.clear();
+    }
     match points.is_empty() {
         true => Err(source.error("it has no points for a route")),
-        false => Ok(Route { coordinates, points }),
+        false => Ok(Route { coordinates, points, heights }),
     }
 }
 
@@ -31,7 +36,9 @@ pub(crate) fn from_gpx(source: &Source, root: &Element) -> Result<Route> {
     if points.is_empty() {
         points.extend(root.children("wpt"));
     }
-    let points = points.into_iter().map(|point| gpx::position(source, point));
+    let points = points.into_iter().map(|point| {
+        Ok((gpx::position(source, point)?, point.number_of("ele", source)?.unwrap_or(f64::NAN)))
+    });
     route(source, Coordinates::Geographic, points.collect::<Result<_>>()?)
 }
 
@@ -55,14 +62,17 @@ pub(crate) fn from_map(source: &Source, map: &Map) -> Result<Route> {
             return Err(source.error(format!("the lines {names} could each be the route; {fix}")));
         }
     };
-    route(source, map.coordinates, shapes.into_iter().flat_map(Shape::points).copied().collect())
+    let points = shapes.into_iter().flat_map(Shape::points);
+    route(source, map.coordinates, points.map(|&point| (point, f64::NAN)).collect())
 }
 
 /// The rows in their order.
 pub(crate) fn from_table(table: &Table) -> Result<Route> {
     let mut columns = Columns::of(table, false);
     let (coordinates, [east, north]) = columns.position()?;
-    let numbers = Numbers::of(table, &[east.column, north.column])?;
+    let up = columns.take(if columns.has(Role::Z) { Role::Z } else { Role::Alt })?;
+    let used: Vec<usize> = [east, north].into_iter().chain(up).map(|it| it.column).collect();
+    let numbers = Numbers::of(table, &used)?;
     // Beside times, names are those of entities and not of waypoints.
     let entity = if columns.has(Role::Time) { columns.take(Role::Entity)? } else { None };
     let (mut points, mut holes, mut first_name) = (Vec::new(), Skipped::default(), None);
@@ -82,7 +92,7 @@ pub(crate) fn from_table(table: &Table) -> Result<Route> {
         } else if coordinates == Coordinates::Geographic && !Geodetic::new(y, x, 0.0).is_valid() {
             return Err(row.error(format!("latitude {y} and longitude {x} are no place on earth")));
         } else {
-            points.push(Vec2::new(x, y));
+            points.push((Vec2::new(x, y), up.map_or(Ok(f64::NAN), number)?));
         }
         Ok(())
     })?;

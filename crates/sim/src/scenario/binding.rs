@@ -10,29 +10,44 @@ use super::{Control, Scenario};
 use crate::words::{AREA, ENTITY, FORMATION, MESSAGE, ROUTE};
 
 impl Scenario {
-    /// Binds the names of a behavior for the subject of this [`cast`](Self::cast) of `original`:
+    /// Binds the names of a behavior for one subject of this [`cast`](Self::cast) of `original`:
     /// each to what the subject's `arguments` there say, or else to the thing of that name.
-    pub(crate) fn bind(&mut self, drill: &Drill, original: &Self) -> Result<Bindings, WorldError> {
-        let subject = self.entities[0].name.clone();
+    pub(crate) fn bind(
+        &mut self,
+        entity: usize,
+        drill: &Drill,
+        original: &Self,
+    ) -> Result<Bindings, WorldError> {
+        let subject = self.entities[entity].name.clone();
         let mut bindings = Bindings::default();
         for (index, parameter) in open_parameters(drill, &subject) {
-            let value = self.value_of(parameter, original)?;
+            let value = self.value_of(&subject, parameter, original)?;
             if parameter.ty == Type::entity() {
-                self.entities[0].watched.extend(EntityId::from_value(value));
+                self.entities[entity].watched.extend(EntityId::from_value(value));
             }
             bindings.parameters.push((index, value));
         }
         for (index, variable) in drill.behavior().variables().iter().enumerate() {
             if variable.default.is_none() && kind_of(variable).is_some_and(|it| it != ENTITY) {
-                bindings.variables.push((index, self.value_of(variable, original)?));
+                bindings.variables.push((index, self.value_of(&subject, variable, original)?));
             }
         }
         Ok(bindings)
     }
 
-    fn value_of(&mut self, wanted: &Variable, original: &Self) -> Result<f64, WorldError> {
+    fn value_of(
+        &mut self,
+        subject: &str,
+        wanted: &Variable,
+        original: &Self,
+    ) -> Result<f64, WorldError> {
         let (kind, own_name) = (kind_of(wanted).unwrap_or(ENTITY), &*wanted.name);
-        let stated = original.stated_argument(&self.entities[0].name, wanted);
+        let stated = original.stated_argument(subject, wanted);
+        if let Some(given) = self.given_route.filter(|_| kind == ROUTE)
+            && (own_name == ROUTE || stated.is_some() || self.routes.number(own_name).is_none())
+        {
+            return Ok(given as f64);
+        }
         let name = match stated {
             Some(value) if kind != ENTITY || value.is_nan() => return Ok(value),
             Some(value) => original.entities[value as usize].name.as_str(),
@@ -49,8 +64,9 @@ impl Scenario {
         number.map(|number| number as f64).ok_or_else(|| {
             let cause = match kind {
                 ENTITY => format!("the recording has no entity `{name}`; name it after one"),
-                _ => format!(
-                    "there is no {kind} of that name; give a --scenario that has `[{kind}.{name}]`"
+                ROUTE => format!("there is no route of that name; give --route FILE, or a --scenario that has `[route.{name}]`"),
+_ => format!(
+"there is no {kind} of that name; give a --scenario that has `[{kind}.{name}]`"
                 ),
             };
             WorldError(format!("`{own_name}` has no value: {cause}"))

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use drillmaster_world::{Body, EntityId, EntityState, Episode, Pair, SAME_TIME, Track, Vec2};
+use drillmaster_world::{
+    Body, EntityId, EntityState, Episode, Pair, Recording, SAME_TIME, Track, Vec2,
+};
 
 use super::roster::Roster;
 use super::script::Script;
@@ -26,15 +28,24 @@ impl Scenario {
     /// outside as entity 0, its target replayed as entity 1, and all others after them. The
     /// recording's events take the place of the scenario's.
     pub(crate) fn cast(&self, pair: &Pair) -> Self {
-        let (recording, roster) = (&pair.recording, Roster::new(&self.entities));
-        let others =
-            (0..recording.tracks.len()).filter(|&it| it != pair.subject && it != pair.target);
+        let mut cast = self.recast(&pair.recording, &[pair.subject, pair.target]);
+        let subject = &mut cast.entities[0];
+        (subject.control, subject.watched) = (Control::Outside, vec![EntityId(1)]);
+        if let Some(line) = &pair.route {
+            cast.lay_route(line);
+        }
+        cast.cue_replayed_events();
+        cast
+    }
+
+    /// The same with every track replayed, those of `first` before the others, and no cues yet.
+    pub(super) fn recast(&self, recording: &Arc<Recording>, first: &[usize]) -> Self {
+        let roster = Roster::new(&self.entities);
+        let others = (0..recording.tracks.len()).filter(|it| !first.contains(it));
         let mut organization = (*self.organization).clone();
         let mut new_ids = vec![None; self.entities.len()];
         let mut entities = Vec::new();
-        for (id, index) in
-            (0..).map(EntityId).zip([pair.subject, pair.target].into_iter().chain(others))
-        {
+        for (id, index) in (0..).map(EntityId).zip(first.iter().copied().chain(others)) {
             let track = &recording.tracks[index];
             let namesake = roster.get(&track.name).or_else(|| roster.get(track.marking().name));
             let namesake = namesake.filter(|old| new_ids[old.0 as usize].is_none());
@@ -54,7 +65,7 @@ impl Scenario {
             placement.control = Control::Replay { recording: recording.clone(), track: index };
             entities.push(placement);
         }
-        (entities[0].control, entities[0].watched) = (Control::Outside, vec![EntityId(1)]);
+
         for unit in 0..organization.units.len() {
             let members = &mut organization.units[unit].members;
             *members = members.iter().filter_map(|old| new_ids[old.0 as usize]).collect();
@@ -64,7 +75,6 @@ impl Scenario {
         for report in recording.events.iter().filter(|it| is_spelling_of(&it.event, "report")) {
             Arc::make_mut(&mut cast.messages).insert(&report.name, ());
         }
-        cast.cue_replayed_events();
         cast
     }
 
@@ -89,21 +99,28 @@ impl Scenario {
         let duration = episode.time(episode.ticks() - 1) - episode.start;
         let mut timed = Self { start: episode.start, step: episode.tick, duration, ..self.clone() };
         let (subject, track) = (&mut timed.entities[0], episode.pair.subject());
-        let row = row_at(track, episode.start);
+        subject.resume(track, row_at(track, episode.start));
         (subject.body, subject.start) = (*body, episode.starting_state(body));
-        subject.stance = track.stances.get(row).copied().flatten().unwrap_or(subject.stance);
-        if let Some(damage) = track.damages.get(row).filter(|damage| damage.is_finite()) {
-            subject.health = (1.0 - damage).clamp(0.0, 1.0);
-        }
+
         let tracks = vec![target_track(episode)];
-        let recording = Arc::new(drillmaster_world::Recording { tracks, ..Default::default() });
+        let recording = Arc::new(Recording { tracks, ..Default::default() });
         timed.entities[1].control = Control::Replay { recording, track: 0 };
         timed
     }
 }
 
+impl Placement {
+    /// Takes its stance and health from a row of its track.
+    pub(super) fn resume(&mut self, track: &Track, row: usize) {
+        self.stance = track.stances.get(row).copied().flatten().unwrap_or(self.stance);
+        if let Some(damage) = track.damages.get(row).filter(|damage| damage.is_finite()) {
+            self.health = (1.0 - damage).clamp(0.0, 1.0);
+        }
+    }
+}
+
 /// The latest row at or before a time, or else the first.
-fn row_at(track: &Track, time: f64) -> usize {
+pub(super) fn row_at(track: &Track, time: f64) -> usize {
     track.times.partition_point(|&sample| sample <= time + SAME_TIME).saturating_sub(1)
 }
 

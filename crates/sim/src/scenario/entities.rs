@@ -68,6 +68,10 @@ pub(crate) struct Placement {
     pub(crate) control: Control,
     /// Those that it notices however many others are nearer, and never forgets.
     pub(crate) watched: Vec<EntityId>,
+    /// The route on which its place is followed from the start.
+    pub(crate) route: Option<usize>,
+    /// Whether it perceives although it is replayed.
+    pub(crate) is_surveyed: bool,
 }
 
 /// How a starting position is settled.
@@ -103,6 +107,8 @@ impl Placement {
             enters_later: false,
             control: Control::Idle,
             watched: Vec::new(),
+            route: None,
+            is_surveyed: false,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use drillmaster_behavior::Source;
-use drillmaster_world::{Drill, Elevation, Forces, LocalFrame, Map, Recording, Route, Vec2};
+use drillmaster_world::{Drill, Elevation, Forces, LocalFrame, Map, Recording, Route};
 
 use super::document::{Problem, Read, Value};
 use crate::chance::{fingerprint, mix};
@@ -156,12 +156,12 @@ impl<'a> Library<'a> {
         ))
     }
 
-    pub(super) fn route(&mut self, file: Value<'_>) -> Read<Vec<Vec2>> {
+    pub(super) fn route(&mut self, file: Value<'_>) -> Read<Route> {
         let route = self.files.route(file.text()?).map_err(|cause| unreadable(file, cause))?;
         self.frame = self.frame.or(route.frame());
-        let Some(frame) = &self.frame else { return Ok(route.points) };
+        let Some(frame) = &self.frame else { return Ok(route) };
         let too_far = |cause| file.error(format!("{cause}"), "check the scenario's `origin`");
-        Ok(route.localized(frame).map_err(too_far)?.points)
+        route.localized(frame).map_err(too_far)
     }
 
     pub(super) fn forces(&mut self, file: Value<'_>) -> Read<Forces> {

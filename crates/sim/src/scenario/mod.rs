@@ -16,6 +16,7 @@ mod places;
 mod roster;
 mod script;
 mod staging;
+mod teams;
 mod terrain;
 mod types;
 mod weapons;
@@ -105,6 +106,8 @@ pub struct Scenario {
     pub(crate) terrain: Arc<Terrain>,
     pub(crate) catalog: Arc<Catalog>,
     pub(crate) routes: Arc<Named<Arc<Route>>>,
+    /// The route that was laid over it for a cast, which is every subject's `route`.
+    pub(crate) given_route: Option<usize>,
     pub(crate) areas: Arc<Named<Area>>,
     pub(crate) messages: Arc<Named<()>>,
     pub(crate) organization: Arc<Organization>,
@@ -234,6 +237,7 @@ impl Scenario {
             terrain: reading.terrain.into(),
             catalog: reading.catalog.into(),
             routes: reading.routes.into(),
+            given_route: None,
             areas: reading.areas.into(),
             messages: reading.messages.into(),
             organization: reading.organization.into(),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use drillmaster_behavior::Dimension;
-use drillmaster_world::Vec2;
+use drillmaster_world::{Polyline, Vec2};
 
 use super::document::{Read, Table, Value};
 use super::files::Library;
@@ -16,6 +16,8 @@ pub(crate) struct Route {
     pub(crate) waypoints: Vec<Waypoint>,
     /// Whether the first point comes again after the last.
     pub(crate) is_loop: bool,
+    /// The same points, once round.
+    pub(crate) line: Arc<Polyline>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -38,10 +40,8 @@ pub(super) fn read_routes(
         let route = match table.get("file") {
             Some(file) => {
                 table.refuse(&["points"], "on a route from a `file`")?;
-                Route {
-                    waypoints: library.route(file)?.into_iter().map(Waypoint::plain).collect(),
-                    is_loop,
-                }
+                let read = library.route(file)?;
+                Route { is_loop, ..Route::along(Polyline::new(read.points, &read.heights).into()) }
             }
             None => Route::read(table.need("points", "[[0, 0], [50, 20]]")?, is_loop)?,
         };
@@ -51,6 +51,11 @@ pub(super) fn read_routes(
 }
 
 impl Route {
+    pub(super) fn along(line: Arc<Polyline>) -> Self {
+        let waypoints = line.points().iter().copied().map(Waypoint::plain).collect();
+        Self { waypoints, is_loop: false, line }
+    }
+
     pub(super) fn read(points: Value<'_>, is_loop: bool) -> Read<Self> {
         let waypoints: Vec<_> =
             points.list()?.into_iter().map(Waypoint::read).collect::<Read<_>>()?;
@@ -58,7 +63,10 @@ impl Route {
             true => {
                 Err(points.error("this route has no points", "list some: `[[0, 0], [50, 20]]`"))
             }
-            false => Ok(Self { waypoints, is_loop }),
+            false => {
+                let line = Polyline::new(waypoints.iter().map(|it| it.at).collect(), &[]).into();
+                Ok(Self { waypoints, is_loop, line })
+            }
         }
     }
 

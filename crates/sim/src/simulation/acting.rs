@@ -29,7 +29,8 @@ impl Action {
     pub(super) fn steers(self, is_starting: bool) -> bool {
         use Action::*;
         matches!(self, FollowRoute | KeepFormation | KeepPlace | GoTo | GoToWaypoint | Wander)
-            || (is_starting && matches!(self, FaceWaypoint | Steer | Turn | TakeCover))
+            || matches!(self, Advance | AdvanceToWaypoint)
+            || (is_starting && matches!(self, FaceAhead | FaceWaypoint | Steer | Turn | TakeCover))
     }
 }
 
@@ -77,9 +78,13 @@ impl Simulation {
                 let command = self.travel(id, action, arguments)?;
                 self.command(id, command);
             }
+            Advance | AdvanceToWaypoint => {
+                let is_there = self.advance_along(id, action, arguments, is_starting)?;
+                return Some(if is_there { Course::Done } else { Course::UntilFurtherNotice });
+            }
             Reload => return self.reload(id, is_starting),
             _ if !is_starting => {}
-            FaceWaypoint | Steer | Turn | TakeCover => {
+            FaceAhead | FaceWaypoint | Steer | Turn | TakeCover => {
                 let command = self.maneuver(id, action, arguments)?;
                 self.command(id, command);
             }
@@ -138,10 +143,14 @@ impl Simulation {
                 let (route, number) =
                     (scenario.routes.by_value(arguments[0])?, Some(arguments[0] as usize));
                 let mut progress = self.entity(id).progress_on(number);
+                if self.entity(id).progress.iter().all(|it| it.0 != number) {
+                    progress.waypoint = self.first_waypoint(id, arguments[0] as usize);
+                }
                 let command = self.driver(id, tick).along(route, &mut progress, speed, self.time());
                 let was_finished =
                     self.entity(id).progress_on(number).waypoint == route.waypoints.len();
                 self.entity_mut(id).set_progress(number, progress);
+                self.keep_to_leg(id, arguments[0] as usize, progress.waypoint);
                 let end = route.waypoints[route.waypoints.len() - 1].at;
                 return command
                     .or_else(|| (!was_finished).then(|| self.driver(id, tick).settle(end, speed)));
@@ -175,6 +184,11 @@ impl Simulation {
         Some(match action {
             Action::FaceWaypoint => {
                 Command::Face(scenario.routes.by_value(arguments[0])?.waypoint(arguments[1])?)
+            }
+            Action::FaceAhead => {
+                let (ahead, (cos, sin)) =
+                    (self.way_ahead(id, arguments[0])?, rightward(arguments[1])?);
+                Command::Face(state.position + ahead.rotated(cos, sin) * FAR_AHEAD)
             }
             Action::Steer => {
                 Command::Go { direction: turned()?.direction()?, speed: bounded(arguments[1])? }

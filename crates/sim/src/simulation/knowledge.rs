@@ -73,6 +73,7 @@ impl Simulation {
         };
         match relation {
             Relation::Unescorted => actual == Relation::Neutral && self.entity(id).keeper.is_none(),
+            Relation::Any => actual != Relation::Object,
             _ => actual == relation,
         }
     }
@@ -92,9 +93,10 @@ impl Simulation {
 
     /// Tells an observer of an entity, unless it knows better.
     pub(super) fn inform(&mut self, observer: EntityId, news: Contact) {
+        let placement = self.scenario.placement(observer);
         if self.scenario.is_ground_truth
             || observer == news.entity
-            || !self.scenario.placement(observer).control.decides()
+            || !(placement.control.decides() || placement.is_surveyed)
         {
             return;
         }

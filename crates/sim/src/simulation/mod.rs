@@ -1,6 +1,7 @@
 //! A scenario in motion.
 
 mod acting;
+mod advancing;
 mod collisions;
 mod combat;
 mod cooperation;
@@ -21,6 +22,7 @@ mod saving;
 mod sharing;
 mod start;
 mod state;
+mod teamwork;
 mod umpire;
 mod witness;
 
@@ -147,6 +149,7 @@ impl Simulation {
         for entity in &mut self.state.entities {
             entity.history.push(entity.state.position, self.retention);
         }
+        self.note_movement();
         self.recover();
         self.grant_requests();
         self.land_rounds();

@@ -44,6 +44,18 @@ impl Simulation {
             MagazineSize => self.weapon(id).map_or(0, |weapon| weapon.magazine).into(),
             Reserve => own.gun.reserve.into(),
             TimeSince => now - own.felt.get(first as usize).filter(|_| first >= 0.0)?,
+            TimeAtRest => {
+                in_sight(first).map(|it| if it.gait.0 { 0.0 } else { now - it.gait.1 })?
+            }
+            TimeMoving => {
+                in_sight(first).map(|it| if it.gait.0 { now - it.gait.1 } else { 0.0 })?
+            }
+            Along => self.place_on(first, id, arguments[1])?,
+            RouteLength => route()?.line.length(),
+            Rank => self.ranks(id).iter().position(|&it| it == id).unwrap_or(0) as f64 + 1.0,
+            Slope if scenario.terrain.relief_extent().is_none() => {
+                own.place.and_then(|it| scenario.routes[it.0].line.slope(it.1)).unwrap_or(0.0)
+            }
             Slope => {
                 scenario.terrain.height(here + own.state.heading * 0.5)
                     - scenario.terrain.height(here - own.state.heading * 0.5)
@@ -82,7 +94,12 @@ impl Simulation {
             ),
             DistanceTo => area()?.distance(place(arguments[1])?),
             BearingTo => bearing(own.state.heading, area()?.center - here),
-            Progress => route()?.progress(place(arguments[1])?),
+            Progress => match in_sight(arguments[1]).and_then(|it| it.place) {
+                Some((on, meters)) if on as f64 == first && !route()?.is_loop => {
+                    route()?.line.progress(meters)
+                }
+                _ => route()?.progress(place(arguments[1])?),
+            },
             Waypoints => route()?.waypoints.len() as f64,
             DistanceToWaypoint => route()?.waypoint(arguments[1])?.distance(place(arguments[2])?),
             BearingToWaypoint => {
@@ -95,7 +112,6 @@ impl Simulation {
             Superior => self.superior(id)?.value(),
             IsLeader => truth(self.ranks(id).first() == Some(&id)),
             Member => self.ranks(id).get((first as usize).checked_sub(1)?)?.value(),
-            Rank => (self.ranks(id).iter().position(|&member| member == id)? + 1) as f64,
             UnitStrength => {
                 let members = &scenario.organization.units[scenario.placement(id).unit?].members;
                 members.iter().filter(|&&it| self.entity(it).is_alive()).count() as f64

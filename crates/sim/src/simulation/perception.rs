@@ -129,7 +129,7 @@ impl Simulation {
             let (traits, steps) = (&self.traits[id.0 as usize], self.state.steps);
             let control = &self.scenario.placement(id).control;
             if (steps == 0 || steps % traits.look_period == traits.first_look)
-                && control.decides()
+                && (control.decides() || self.scenario.placement(id).is_surveyed)
                 && self.entity(id).is_active()
             {
                 if matches!(control, Control::Outside) {

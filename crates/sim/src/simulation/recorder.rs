@@ -196,7 +196,7 @@ fn track(
 }
 
 /// So that three steps of 0.1 s are written as 0.3 s.
-fn tidy(time: f64) -> f64 {
+pub(super) fn tidy(time: f64) -> f64 {
     if time.abs() < 1e6 { (time * 1e9).round() / 1e9 } else { time }
 }
 

@@ -130,6 +130,9 @@ pub(super) fn state(scenario: &Scenario, seed: u64, retention: Retention) -> Sta
         entity.history.push(entity.state.position, retention);
     }
     for (id, placement) in (0..).map(EntityId).zip(&scenario.entities) {
+        let entity = &mut entities[id.0 as usize];
+        let here = entity.state.position;
+        entity.place = placement.route.map(|it| (it, scenario.routes[it].line.nearest(here)));
         if let Some(holder) = placement.holder {
             entities[holder.0 as usize].held = Some(id);
             let position = entities[holder.0 as usize].state.position;
@@ -180,6 +183,9 @@ fn entity(scenario: &Scenario, placement: &Placement, seed: u64) -> Entity {
         navigator: Default::default(),
         history: History::default(),
         progress: Vec::new(),
+        place: None,
+        advance: None,
+        gait: (state.speed >= drillmaster_world::AT_REST, scenario.start),
         errand: None,
         kept_off: 0.0,
         contacts: Vec::new(),

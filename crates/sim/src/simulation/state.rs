@@ -3,6 +3,7 @@
 use drillmaster_world::{EntityId, EntityState, Orders, Stance, Vec2};
 use serde::{Deserialize, Serialize};
 
+use super::advancing::Advance;
 use super::history::History;
 use super::navigation::Progress;
 use crate::chance::Dice;
@@ -52,6 +53,11 @@ pub(crate) struct Entity {
     pub(crate) history: History,
     /// By the route's number; none for its scripted route.
     pub(crate) progress: Vec<(Option<usize>, Progress)>,
+    /// The number of the route that it is on, and its meters along that.
+    pub(crate) place: Option<(usize, f64)>,
+    pub(crate) advance: Option<Advance>,
+    /// Whether it moves, and since when that has been so.
+    pub(crate) gait: (bool, f64),
     /// Where it wanders to.
     pub(crate) errand: Option<Vec2>,
     /// The sum of its radius and that of whoever it ran into in the last step, or else zero.

@@ -20,6 +20,10 @@ pub(crate) enum Observation {
     Reserve,
     TimeSince,
     Slope,
+    TimeAtRest,
+    TimeMoving,
+    Along,
+    RouteLength,
     IsBlocked,
     Protection,
     Knows,
@@ -70,6 +74,8 @@ pub(crate) enum Relation {
     /// A neutral who has no escort.
     Unescorted,
     Object,
+    /// Anyone, but no object.
+    Any,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -128,7 +134,7 @@ fn declare_self(words: &mut Words<Observation>) {
         "the time since {what}",
         "The time since this last happened to the entity, or was last heard or seen; infinite if it never was.").range(0.0, f64::INFINITY));
     words.observe(Slope, PLAIN, word("slope", [], "the slope ahead",
-        "The rise of the ground per meter ahead; negative downhill."));
+        "The rise of the ground per meter ahead; negative downhill. Without terrain, that of the route that it is on, if the route has heights."));
     words.observe(IsBlocked, Type::Bool, word("is_blocked", [], "its way is blocked",
         "Whether it knows of no way to where it last set out for."));
     words.observe(Protection, PLAIN, word("protection", [target()], "its cover from the target",
@@ -151,6 +157,10 @@ fn declare_others(words: &mut Words<Observation>) {
         "The age of the target's known position: zero in sight, infinite if there is none.").range(0.0, f64::INFINITY));
     words.observe(Stance, stances(), word("stance", [who()], "the stance of {who}",
         "Its stance. Unknown for another who is out of sight."));
+    words.observe(TimeAtRest, Dimension::TIME, word("time_at_rest", [who()], "the time that {who} has been still",
+        "Zero while it moves. Unknown for another who is out of sight.").range(0.0, f64::INFINITY));
+    words.observe(TimeMoving, Dimension::TIME, word("time_moving", [who()], "the time that {who} has been moving",
+        "Zero while it is still. Unknown for another who is out of sight.").range(0.0, f64::INFINITY));
     words.observe(East, Dimension::LENGTH, word("east", [who()], "how far east {who} is", "The known position's x."));
     words.observe(North, Dimension::LENGTH, word("north", [who()], "how far north {who} is", "The known position's y."));
     words.observe(Heading, angle, word("heading", [who()], "the heading of {who}",
@@ -165,6 +175,7 @@ fn declare_others(words: &mut Words<Observation>) {
         ("neutral", Relation::Neutral, "entity that is neither friend nor enemy"),
         ("unescorted", Relation::Unescorted, "neutral without an escort"),
         ("object", Relation::Object, "object"),
+        ("entity", Relation::Any, "entity of any side"),
     ] {
         words.observe(Nearest(relation), Type::entity(), word(&format!("nearest_{name}"), [rank()], &format!("the nearest {what}"),
             &format!("The nearest known, living {what}, or with a rank of 2 the next; `none` if there are too few.")));
@@ -193,6 +204,10 @@ fn declare_places(words: &mut Words<Observation>) {
         "The direction of the area's center from this entity's heading; positive to the right.").range(-180.0, 180.0));
     words.observe(Progress, PLAIN, word("progress", [a(ROUTE), who()], "how far {who} is along {route}",
         "The nearest place on the route, in waypoints: 1 at the first, 2.5 halfway from the second to the third."));
+    words.observe(Along, Dimension::LENGTH, word("along", [a(ROUTE), who()], "the distance that {who} has come on {route}",
+        "Its place on the route, in meters from the first waypoint."));
+    words.observe(RouteLength, Dimension::LENGTH, word("route_length", [a(ROUTE)], "the length of {route}",
+        "The distance from the first waypoint to the last."));
     words.observe(Waypoints, PLAIN, word("waypoints", [a(ROUTE)], "the number of waypoints of {route}",
         "How many waypoints the route has."));
     words.observe(DistanceToWaypoint, Dimension::LENGTH, word("distance_to_waypoint", [a(ROUTE), number("number", PLAIN), who()],
@@ -201,7 +216,7 @@ fn declare_places(words: &mut Words<Observation>) {
         "the bearing of waypoint {number} of {route}",
         "The direction of one waypoint from this entity's heading; positive to the right.").range(-180.0, 180.0));
     words.observe(HasFinished, Type::Bool, word("has_finished", [a(ROUTE)], "it has finished {route}",
-        "Whether `follow_route` has brought it to the route's end."));
+        "Whether `follow_route` or an advance has brought it to the route's end."));
 }
 
 #[rustfmt::skip]
@@ -215,7 +230,7 @@ fn declare_cooperation(words: &mut Words<Observation>) {
     words.observe(Member, Type::entity(), word("member", [rank()], "member {rank} of its unit",
         "A living member of its unit in order of command, the leader being 1."));
     words.observe(Rank, PLAIN, word("rank", [], "its place in the order of command",
-        "Its own place among its unit's living members in order of command, the leader being 1."));
+        "Its place among the living members of its unit, the leader being 1. Without a unit it is 1.").range(1.0, f64::INFINITY));
     words.observe(UnitStrength, PLAIN, word("unit_strength", [], "its unit's strength",
         "The share of its unit's members who are alive.").range(0.0, 1.0));
     words.observe(HasMessage, Type::Bool, word("has_message", [a(MESSAGE)], "{message} has come",

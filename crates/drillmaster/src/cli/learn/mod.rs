@@ -85,6 +85,18 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let threads = threads.build().map_err(Error::failure)?;
     let began = Instant::now();
     let progress = Progress::new(&checkpoint, out.join("drillmaster.log"));
+    if experiment.has_teams() {
+        let result = threads.install(|| experiment.learn_team(&progress))?;
+        result.add_to(&mut folder);
+        folder.write()?;
+        drop(progress);
+        checkpoint.close()?;
+        let (text, summary) = (result.best().source().text(), result.summary());
+        return match arguments.json {
+            true => console::print_json(summary),
+            false => console::print(format!("{text}\n{summary}\n{}", where_to_look(out))),
+        };
+    }
     let result = threads.install(|| experiment.learn(&progress))?;
     result.add_to(&mut folder);
     folder.write()?;
@@ -153,11 +165,10 @@ fn account(result: &LearningResult, compared: &[Behavior], out: &Path) -> String
     if result.summary().stopped {
         text += "Stopped early: this is the best so far. Add --resume to go on.\n";
     }
+    text + &format!("{}\n{validation}\n{}", result.summary(), where_to_look(out))
+}
+
+fn where_to_look(out: &Path) -> String {
     let (best, report) = (out.join("best.drill"), out.join("report.html"));
-    text + &format!(
-        "{}\n{validation}\nBehavior: {}\nReport: {}",
-        result.summary(),
-        best.display(),
-        report.display()
-    )
+    format!("Behavior: {}\nReport: {}", best.display(), report.display())
 }

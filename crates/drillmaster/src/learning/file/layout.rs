@@ -30,6 +30,9 @@ pub(super) struct Root {
     pub(super) seed: Option<u64>,
     pub(super) scenario: Option<Text>,
     pub(super) pairs: Option<Texts>,
+    pub(super) team: Option<Texts>,
+    pub(super) subject: Option<Text>,
+    pub(super) route: Option<Text>,
     pub(super) learn: Option<Text>,
     pub(super) leaves: Option<Texts>,
     #[serde(default)]
@@ -60,6 +63,9 @@ pub(super) struct RecordingTable {
     /// One file, or a list of files to merge.
     pub(super) path: Spanned<Value>,
     pub(super) pairs: Option<Texts>,
+    pub(super) team: Option<Texts>,
+    pub(super) subject: Option<Text>,
+    pub(super) route: Option<Text>,
     pub(super) from: Option<Spanned<Value>>,
     pub(super) to: Option<Spanned<Value>>,
     #[serde(default)]

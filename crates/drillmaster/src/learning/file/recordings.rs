@@ -7,7 +7,7 @@ use drillmaster_formats::ReadOptions;
 use toml::{Spanned, Value};
 
 use super::document::{Document, span_of};
-use super::layout::{RecordingTable, Root, Texts};
+use super::layout::{RecordingTable, Root, Text, Texts};
 use super::words::plain;
 use crate::learning::{Experiment, Options};
 use crate::pairs::{Source, is_same_file, short_names};
@@ -35,8 +35,10 @@ pub(super) fn read(
     }
     let names = short_names(&files.iter().map(|paths| paths[0].clone()).collect::<Vec<_>>());
     let given = &options.selection;
-    // Recordings that share the general pairs, then each that has its own.
-    let mut groups: Vec<(Option<&Texts>, Vec<Source>)> = vec![(root.pairs.as_ref(), Vec::new())];
+    let is_overridden = !(given.pairs.is_empty() && given.team.is_empty());
+    // Recordings that share the general subjects, then each that has its own.
+    let general = subjects(document, &root.pairs, &root.team, &root.subject, given)?;
+    let mut groups = vec![(general, Vec::new())];
     for (index, (paths, name)) in files.iter().zip(names).enumerate() {
         let table = root.recording.get(index);
         let mut source = match table {
@@ -44,26 +46,54 @@ pub(super) fn read(
             None => Source::read(paths, name, &given.reading, &experiment.stage)?,
         };
         source.is_held_out |= options.held_out.iter().any(|path| is_among(paths, path));
-        match table.and_then(|table| table.pairs.as_ref()).filter(|_| given.pairs.is_empty()) {
+        let route = table.and_then(|table| table.route.as_ref()).or(root.route.as_ref());
+        source.route = route.map(|name| document.beside(name.get_ref()));
+        let own = table.map(|it| subjects(document, &it.pairs, &it.team, &it.subject, given));
+        match own.transpose()?.flatten().filter(|_| !is_overridden) {
             Some(own) => groups.push((Some(own), vec![source])),
             None => groups[0].1.push(source),
         }
     }
-    for (pairs, sources) in groups.into_iter().filter(|(_, sources)| !sources.is_empty()) {
-        let (found, held_out) = match pairs {
-            _ if !given.pairs.is_empty() => given.pick(sources)?,
-            Some(pairs) => (Selection { pairs: plain(pairs), ..given.clone() }.pick(sources))
-                .map_err(|error| document.blame(span_of(pairs), error))?,
-            None => given.pick(sources).map_err(|error| {
+    for (named, sources) in groups.into_iter().filter(|(_, sources)| !sources.is_empty()) {
+        match named {
+            _ if is_overridden => experiment.take(given, sources)?,
+            Some((selection, span)) => {
+                experiment.take(&selection, sources).map_err(|error| document.blame(span, error))?
+            }
+            None => experiment.take(given, sources).map_err(|error| {
                 let advice = "in the file, that is `pairs = [\"SUBJECT:TARGET\"]`";
                 document.blame(Span::default(), format!("{error}\n{advice}"))
             })?,
-        };
-        experiment.pairs.extend(found);
-        experiment.held_out.extend(held_out);
+        }
     }
     experiment.recordings = files.concat();
     Ok(())
+}
+
+/// The selection of whichever of `pairs`, `team` and `subject` a table has, and where it says so.
+fn subjects(
+    document: &Document<'_>,
+    pairs: &Option<Texts>,
+    team: &Option<Texts>,
+    subject: &Option<Text>,
+    given: &Selection,
+) -> Result<Option<(Selection, Span)>> {
+    let of_team = |team: Vec<String>| Selection { team, ..given.clone() };
+    let mut stated = [
+        pairs.as_ref().map(|it| (Selection { pairs: plain(it), ..given.clone() }, span_of(it))),
+        team.as_ref().map(|it| (of_team(plain(it)), span_of(it))),
+        subject.as_ref().map(|it| (of_team(vec![it.get_ref().clone()]), span_of(it))),
+    ]
+    .into_iter()
+    .flatten();
+    match (stated.next(), stated.next()) {
+        (_, Some((_, span))) => Err(document.error(
+            span,
+            "the subjects are named twice",
+            "keep one of `pairs`, `team` and `subject`",
+        )),
+        (first, None) => Ok(first),
+    }
 }
 
 fn paths(document: &Document<'_>, value: &Spanned<Value>) -> Result<Vec<PathBuf>> {

@@ -1,0 +1,3 @@
+//! `--team`, `--subject` and `--route`.
+
+mod replaying;
