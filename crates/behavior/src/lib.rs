@@ -43,7 +43,7 @@ mod units;
 mod vocabulary;
 
 pub use ast::{Name, NodeId, Span};
-pub use compile::{check, compile, compile_draft, constant};
+pub use compile::{check, compile, compile_draft, constant, type_of};
 pub use diagnostic::{Diagnostic, Severity, did_you_mean, render};
 pub use runtime::{
     Behavior, BoardError, Boards, Call, Expression, Finding, GroupHost, Host, Membership, Notice,

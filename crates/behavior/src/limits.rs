@@ -22,5 +22,11 @@ pub const VARIABLES: usize = 1000;
 pub const STATES: usize = 256;
 /// Candidates that one option of a reasoner scores.
 pub const CANDIDATES: usize = 256;
+/// Layers of a neural network, with the one that gives its output.
+pub const LAYERS: usize = 4;
+/// Inputs of a neural network, and neurons in a layer. With a bias, their weights fill a list.
+pub const NEURONS: usize = PARAMETERS - 1;
+/// Sliding windows and models with decision points in one behavior.
+pub const HISTORIES: usize = 256;
 /// Errors and warnings reported for one file.
 pub const DIAGNOSTICS: usize = 50;

@@ -17,7 +17,9 @@ macro_rules! equal_but_for_span {
 mod expr;
 mod identity;
 mod kinds;
+mod model;
 mod network;
+mod neural;
 mod node;
 mod placeholders;
 mod print;
@@ -32,7 +34,9 @@ pub use expr::{Argument, BinaryOperator, Expr, ExprKind, UnaryOperator};
 pub use identity::NodeId;
 pub(crate) use kinds::block_keywords;
 pub use kinds::{Composite, Control};
+pub use model::{Decision, Model};
 pub use network::{Destination, Link, Transition};
+pub use neural::{Input, Interval, Neural, Output};
 pub use node::{Mark, Node, NodeKind};
 pub use placeholders::Placeholder;
 pub use scope::{Referent, Scope};
@@ -95,6 +99,8 @@ impl File {
         trees: Tree,
         /// The named expressions.
         features: Feature,
+        /// The decision trees and neural networks.
+        models: Model,
         /// The blocks of variables.
         blackboards: Blackboard,
         /// The gauges.
@@ -118,6 +124,8 @@ pub enum Item {
     Tree(Tree),
     /// `feature NAME(PARAMETERS) = EXPRESSION`
     Feature(Feature),
+    /// `model NAME(PARAMETERS): TYPE { DECISION }`
+    Model(Model),
     /// `blackboard { NAME: TYPE = CONSTANT ... }`
     Blackboard(Blackboard),
     /// `gauge NAME { RULES }`

@@ -50,6 +50,7 @@ impl File {
                     (&tree.parameters, Vec::new())
                 }
                 Item::Feature(feature) => (&feature.parameters, vec![&feature.value]),
+                Item::Model(model) => (&model.parameters, model.exprs()),
                 Item::Gauge(gauge) => {
                     let thresholds = gauge.modes.iter().flat_map(|mode| &mode.arguments);
                     (&[], thresholds.map(|argument| &argument.value).chain(&gauge.rules).collect())

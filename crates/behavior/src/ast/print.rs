@@ -19,6 +19,7 @@ impl Display for Item {
             Self::Feature(Feature { name, parameters, value, .. }) => {
                 write!(out, "feature {name}{} = {value}", InParentheses(parameters))
             }
+            Self::Model(model) => model.fmt(out),
             Self::Blackboard(Blackboard { variables, shared, .. }) => match shared {
                 Some(group) => write!(out, "shared {group} {}", Lines(variables)),
                 None => write!(out, "blackboard {}", Lines(variables)),
@@ -246,7 +247,7 @@ impl Display for Operand<'_> {
 }
 
 /// `(a, b)`, or nothing for an empty list.
-struct InParentheses<'a, T>(&'a [T]);
+pub(super) struct InParentheses<'a, T>(pub(super) &'a [T]);
 
 impl<T: Display> Display for InParentheses<'_, T> {
     fn fmt(&self, out: &mut Formatter<'_>) -> Result {

@@ -1,6 +1,7 @@
 //! The state of one compilation, and the limits that bound it.
 
 use super::names::{Binding, Definitions};
+use super::windows::Kept;
 use super::{Checked, tidy};
 use crate::runtime::program::{FAIL, Program, SUCCEED, Slot};
 use crate::{Diagnostic, NodeId, Span, Vocabulary, limits};
@@ -35,6 +36,8 @@ pub(super) struct Compiler<'a> {
     pub(super) bindings: Vec<Binding<'a>>,
     /// The trees and features being inlined, outermost first.
     pub(super) inlining: Vec<&'a str>,
+    /// The windows and kept answers so far.
+    pub(super) kept: Vec<Kept<'a>>,
     /// The node that new steps belong to, and its exits if it is a condition.
     pub(super) here: (NodeId, Span, Option<Exits>),
     /// Whether a placeholder may go without a result.
@@ -69,6 +72,7 @@ impl<'a> Compiler<'a> {
             first_variable: None,
             bindings: Vec::new(),
             inlining: Vec::new(),
+            kept: Vec::new(),
             here: Default::default(),
             is_draft: false,
             diagnostics: Vec::new(),

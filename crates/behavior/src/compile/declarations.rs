@@ -6,7 +6,7 @@ use super::Checked;
 use super::compiler::{Compiler, Exits};
 use super::names::{Binding, Scope};
 use super::terms::Value;
-use crate::ast::{Expr, Feature, Parameter, Tree};
+use crate::ast::{Expr, Feature, Model, Parameter, Tree};
 use crate::runtime::control::Shared;
 use crate::runtime::program::{FIRST_PARAMETER, Slot};
 use crate::{Diagnostic, Type, Variable, Vocabulary};
@@ -32,13 +32,25 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn feature_alone(&mut self, feature: &'a Feature) {
-        let scope = self.declare_parameters(&feature.parameters, Some(&feature.name));
-        self.declare_variables();
-        self.check_defaults(&feature.parameters, &scope);
-        self.inlining.push(&feature.name);
+        let scope = self.scope_alone(&feature.name, &feature.parameters);
         if let Err(error) = self.expr(&feature.value, None, &scope) {
             self.report(error);
         }
+    }
+
+    pub(super) fn model_alone(&mut self, model: &'a Model) {
+        let scope = self.scope_alone(&model.name, &model.parameters);
+        if let Err(error) = self.model(model, &scope) {
+            self.report(error);
+        }
+    }
+
+    fn scope_alone(&mut self, name: &'a str, parameters: &'a [Parameter]) -> Scope<'a> {
+        let scope = self.declare_parameters(parameters, Some(name));
+        self.declare_variables();
+        self.check_defaults(parameters, &scope);
+        self.inlining.push(name);
+        scope
     }
 
     /// Gives each parameter a word of the state.

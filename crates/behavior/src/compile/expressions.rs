@@ -184,6 +184,9 @@ impl<'a> Compiler<'a> {
                     compiler.expr(&feature.value, None, &inner)
                 })
             }
+            Meaning::Defined(Definition::Model(model)) => {
+                self.model_call(model, arguments, span, scope)
+            }
             Meaning::Observation(id) => {
                 let word = self.vocabulary.observation_word(id);
                 let codes = self.bind_word(word, arguments, span, scope)?;

@@ -14,15 +14,21 @@ use crate::{Diagnostic, Dimension, Span, Type};
 /// Each with the names of its arguments.
 pub(super) const FUNCTIONS: &[(&str, &[&str])] = &[
     ("abs", &["x"]),
+    ("ago", &["x", "window"]),
+    ("average", &["x", "window"]),
     ("bell", &["x", "middle", "width"]),
+    ("change", &["x", "window"]),
     ("clamp", &["x", "low", "high"]),
     ("curve", &["x", "x1", "y1", "x2", "y2", "..."]),
     ("doing", &["action"]),
     ("exp", &["x"]),
+    ("held_for", &["condition"]),
+    ("highest", &["x", "window"]),
     ("if", &["condition", "then", "otherwise"]),
     ("known", &["x"]),
     ("ln", &["x"]),
     ("logistic", &["x", "middle", "width"]),
+    ("lowest", &["x", "window"]),
     ("max", &["a", "b"]),
     ("min", &["a", "b"]),
     ("none", &[]),
@@ -132,6 +138,10 @@ impl<'a> Compiler<'a> {
             ("curve", [x, points @ ..]) if points.len() >= 4 && points.len() % 2 == 0 => {
                 self.curve(x, points, scope)?
             }
+            ("ago" | "change" | "average" | "lowest" | "highest", &[x, length]) => {
+                return self.window(name, [x, length], scope);
+            }
+            ("held_for", [condition]) => return self.held_for(condition, scope),
             ("doing", [action]) => {
                 self.recall_last_action(name, span)?;
                 (self.doing(action, scope)?, Type::Bool)

@@ -7,6 +7,7 @@ mod curves;
 mod declarations;
 mod expressions;
 mod functions;
+mod models;
 mod names;
 mod networks;
 mod nodes;
@@ -14,6 +15,7 @@ mod placeholders;
 mod reasoners;
 mod terms;
 mod versions;
+mod windows;
 
 use self::compiler::Compiler;
 use self::names::{Definition, Definitions, Scope};
@@ -82,12 +84,15 @@ pub fn check(file: &File, vocabulary: &Vocabulary) -> Vec<Diagnostic> {
     // The first version of a behavior brings the others with it.
     let is_first = |tree: &&Tree| matches!(definitions.find(&tree.name), Some(Definition::Tree(first)) if std::ptr::eq(first, *tree));
     let trees = file.trees().filter(is_first).map(Definition::Tree);
-    for (index, definition) in trees.chain(file.features().map(Definition::Feature)).enumerate() {
+    let values =
+        file.features().map(Definition::Feature).chain(file.models().map(Definition::Model));
+    for (index, definition) in trees.chain(values).enumerate() {
         let mut compiler = Compiler::new(&definitions, vocabulary);
         (compiler.warns, compiler.is_draft) = (true, true);
         match definition {
             Definition::Tree(tree) => _ = compiler.entry(tree, index == 0),
             Definition::Feature(feature) => compiler.feature_alone(feature),
+            Definition::Model(model) => compiler.model_alone(model),
             Definition::Variable(..) => {}
         }
         total_size += compiler.size.max(compiler.evaluated);
@@ -131,6 +136,25 @@ pub fn constant(expr: &Expr, expected: &Type) -> Result<f64, Diagnostic> {
         return Err(Diagnostic::error(expr.span, message));
     }
     Ok(value)
+}
+
+/// The type that an expression would have in a tree of `file` with these parameters. It must be
+/// `expected`, if that is given.
+pub fn type_of(
+    expr: &Expr,
+    expected: Option<&Type>,
+    parameters: &[Parameter],
+    file: &File,
+    vocabulary: &Vocabulary,
+) -> Result<Type, Diagnostic> {
+    let definitions = Definitions::of(file, vocabulary).map_err(|mut all| all.swap_remove(0))?;
+    let mut compiler = Compiler::new(&definitions, vocabulary);
+    let scope = compiler.declare_parameters(parameters, None);
+    compiler.declare_variables();
+    match expected {
+        Some(ty) => compiler.typed(expr, ty, &scope).map(|_| ty.clone()),
+        None => compiler.expr(expr, None, &scope).map(|value| value.ty),
+    }
 }
 
 impl Expression {

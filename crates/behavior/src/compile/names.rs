@@ -6,7 +6,7 @@ use super::compiler::Compiler;
 use super::declarations::unknown_types;
 use super::functions::FUNCTIONS;
 use super::terms::Value;
-use crate::ast::{Descriptor, Feature, File, Gauge, Item, Parameter, Tree, block_keywords};
+use crate::ast::{Descriptor, Feature, File, Gauge, Item, Model, Parameter, Tree, block_keywords};
 use crate::runtime::program::Slot;
 use crate::vocabulary::WordId;
 use crate::{ActionId, Diagnostic, Name, ObservationId, Span, Type, Unit, Vocabulary, limits};
@@ -15,6 +15,7 @@ use crate::{ActionId, Diagnostic, Name, ObservationId, Span, Type, Unit, Vocabul
 pub(super) enum Definition<'a> {
     Tree(&'a Tree),
     Feature(&'a Feature),
+    Model(&'a Model),
     /// With its place on the blackboard.
     Variable(&'a Parameter, u32),
 }
@@ -24,6 +25,7 @@ impl Definition<'_> {
         match self {
             Self::Tree(tree) => tree.span,
             Self::Feature(feature) => feature.span,
+            Self::Model(model) => model.span,
             Self::Variable(variable, _) => variable.span,
         }
     }
@@ -55,6 +57,7 @@ impl<'a> Definitions<'a> {
                 Item::Feature(feature) => {
                     by_name.push((&feature.name, Definition::Feature(feature)))
                 }
+                Item::Model(model) => by_name.push((&model.name, Definition::Model(model))),
                 Item::Blackboard(blackboard) => {
                     for variable in &blackboard.variables {
                         shared.extend(
@@ -90,6 +93,7 @@ impl<'a> Definitions<'a> {
         });
         let of_trees = file.trees().flat_map(|tree| &tree.parameters);
         let of_features = file.features().flat_map(|feature| &feature.parameters);
+        let of_features = of_features.chain(file.models().flat_map(|model| &model.parameters));
         let declared = of_trees.chain(of_features).chain(variables.iter().copied());
         let errors: Vec<_> =
             repeats.chain(unknown_types(declared, vocabulary)).take(limits::DIAGNOSTICS).collect();

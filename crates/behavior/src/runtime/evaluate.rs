@@ -41,6 +41,10 @@ impl Program {
             Term::Doing(id, pattern) => {
                 f64::from(self.last_action_is(id, pattern, false, words, host))
             }
+            Term::Draw(id) => self.draw_of_tick(id, words, host.now()),
+            Term::Neural { network, inputs, answers } => {
+                self.ask_neural(network, [inputs, answers], words, host)
+            }
             Term::TimeInAction => match self.recall.since.map(|slot| words[slot as usize]) {
                 Some(since) if !since.is_nan() => host.now() - since,
                 _ => 0.0,

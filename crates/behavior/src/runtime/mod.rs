@@ -6,6 +6,7 @@ mod composites;
 pub(crate) mod control;
 mod evaluate;
 mod expression;
+pub(crate) mod history;
 mod host;
 mod network;
 mod notice;

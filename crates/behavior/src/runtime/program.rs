@@ -5,8 +5,11 @@
 //! step. Jumps go forward, so every tick ends. A node that needs more than that becomes one step
 //! that owns further tables, each with its own pair of `CURSOR` and `MEMORY` words.
 
+use std::sync::Arc;
+
 use super::control::{Control, Gauge, Shared, Table};
-use crate::ast::BinaryOperator;
+use super::history::History;
+use crate::ast::{BinaryOperator, Neural};
 use crate::{ActionId, NodeId, ObservationId, Span};
 
 /// An index into an entity's words.
@@ -38,6 +41,8 @@ pub(crate) struct Program {
     pub(crate) origins: Vec<Origin>,
     pub(crate) controls: Vec<Control>,
     pub(crate) gauges: Vec<Gauge>,
+    pub(crate) histories: Vec<History>,
+    pub(crate) neurals: Vec<Arc<Neural>>,
     pub(crate) shared: Vec<Shared>,
     /// The entity's key for random draws, followed by the number that it has made.
     pub(crate) dice: Option<Slot>,
@@ -106,6 +111,14 @@ pub(crate) enum Term {
     /// The arguments that are fixed must match those of the last action.
     Doing(ActionId, Run),
     TimeInAction,
+    /// This tick's random number of this id.
+    Draw(u64),
+    /// One of [`Program::neurals`]. Without answers to choose among, it gives a number.
+    Neural {
+        network: u32,
+        inputs: Run,
+        answers: Run,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]

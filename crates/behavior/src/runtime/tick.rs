@@ -15,7 +15,8 @@ impl Program {
         host: &mut impl Host,
         tracer: &mut impl Tracer,
     ) -> Status {
-        if !self.gauges.is_empty() {
+        if self.histories.len() | self.gauges.len() != 0 {
+            self.update_histories(words, host);
             self.update_gauges(words, host);
         }
         self.run(None, None, words, host, tracer)

@@ -6,7 +6,7 @@ use super::trace::{Finding, Tracer};
 use super::{Host, Status};
 
 /// Sums of steps such as 0.1 s fall just short of round times, which must not cost a tick.
-const TIME_TOLERANCE: f64 = 1e-6;
+pub(super) const TIME_TOLERANCE: f64 = 1e-6;
 
 /// One entity's tick in progress.
 pub(super) struct Ticker<'a, H, T> {

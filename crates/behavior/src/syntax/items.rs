@@ -8,8 +8,8 @@ use crate::ast::*;
 use crate::{Diagnostic, Dimension, Type};
 
 /// The words that start an item other than a block of settings.
-pub(super) const ITEMS: [&str; 7] =
-    ["tree", "network", "feature", "blackboard", "shared", "gauge", "descriptor"];
+pub(super) const ITEMS: [&str; 8] =
+    ["tree", "network", "model", "feature", "blackboard", "shared", "gauge", "descriptor"];
 
 impl Parser<'_> {
     pub(super) fn file(&mut self) -> File {
@@ -58,6 +58,7 @@ impl Parser<'_> {
                 }))
             }
             "feature" => self.feature().map(Item::Feature),
+            "model" => self.model().map(Item::Model),
             "blackboard" => {
                 let variables = self.braces(Self::parameter)?;
                 Ok(Item::Blackboard(Blackboard { variables, shared: None, span: start }))
@@ -123,7 +124,7 @@ impl Parser<'_> {
         Ok(Block { kind, label, entries, span })
     }
 
-    fn parameters(&mut self) -> Parsed<Vec<Parameter>> {
+    pub(super) fn parameters(&mut self) -> Parsed<Vec<Parameter>> {
         if self.peek(0) == "(" { self.list(Self::parameter) } else { Ok(Vec::new()) }
     }
 

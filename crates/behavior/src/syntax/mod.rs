@@ -4,6 +4,7 @@ mod expressions;
 mod format;
 mod items;
 mod lexer;
+mod models;
 mod networks;
 mod nodes;
 mod parser;

@@ -217,10 +217,10 @@ impl<'a> Parser<'a> {
     /// Whether a line starts a behavior or feature, which shows that a brace was left open.
     fn at_definition(&self) -> bool {
         self.token(0).starts_line
-            && matches!(self.peek(0), "tree" | "network" | "feature")
+            && matches!(self.peek(0), "tree" | "network" | "model" | "feature")
             && self.token(1).kind == Kind::Name
             && !self.token(1).starts_line
-            && matches!(self.peek(2), "(" | "{" | "=" | "for")
+            && matches!(self.peek(2), "(" | "{" | "=" | ":" | "for")
     }
 
     /// Parses one element. After an error, skips to the next line or the end of the braces.

@@ -7,6 +7,7 @@ mod errors;
 mod expressions;
 mod generated;
 mod limits;
+mod models;
 mod networks;
 mod random;
 mod reasoners;
