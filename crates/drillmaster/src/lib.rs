@@ -2,6 +2,9 @@
 
 mod behavior;
 mod error;
+// For the command line. It speaks in the types of an inner crate, and is not supported API.
+#[doc(hidden)]
+pub mod exercise;
 mod files;
 pub mod learning;
 mod odds;

@@ -19,7 +19,7 @@ pub fn read_recording(path: &Path, options: &ReadOptions) -> Result<Recording> {
     Ok(drillmaster_formats::read_recording(path, options)?)
 }
 
-/// Writes a recording as `.csv`, `.geojson` or `.acmi`, and gzipped if `.gz` follows. The events of
+/// Writes a recording as `.csv`, `.geojson`, `.acmi` or `.pcap`, and gzipped if `.gz` follows. The events of
 /// a CSV file go beside it. Nothing is replaced until everything is written.
 pub fn write_recording(path: &Path, recording: &Recording) -> Result<()> {
     let mut folder = ResultFolder::new(path.parent().unwrap_or(path))?;

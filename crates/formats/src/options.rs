@@ -26,6 +26,10 @@ pub struct ReadOptions {
     pub frame_rate: Option<f64>,
     /// Which to keep of differing rows for one entity and time.
     pub repeated: Option<Repeated>,
+    /// The only exercise to read from DIS traffic.
+    pub exercise: Option<u8>,
+    /// The seconds of silence after which an entity in DIS traffic is gone.
+    pub timeout: Option<f64>,
 }
 
 /// What separates cells.

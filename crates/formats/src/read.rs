@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use drillmaster_link::dis::CaptureFormat;
 use drillmaster_world::{DistanceSeries, Elevation, Forces, Map, Recording, Route};
 
 use crate::error::{ErrorKind, FormatError, Result, quoted};
@@ -11,7 +12,7 @@ use crate::source::{Source, has_extension, read_bytes, without_gz};
 use crate::table::Table;
 use crate::table::columns::{Columns, Role};
 use crate::tracks::merge::merge_recordings;
-use crate::tracks::{acmi_read, csv_read, distances, events, gpx, openacc};
+use crate::tracks::{acmi_read, csv_live, csv_read, dis, distances, events, gpx, openacc};
 use crate::xml::Element;
 
 /// What a file holds.
@@ -60,7 +61,7 @@ pub fn read_recording(path: &Path, options: &ReadOptions) -> Result<Recording, F
                            inspected, or learned from with a scenario that moves the target (--scenario)";
             Err(FormatError::new(path, message).of_kind(ErrorKind::DistancesOnly))
         }
-        other => Err(mismatch(path, &other, "a recording (CSV, GPX or ACMI)")),
+        other => Err(mismatch(path, &other, "a recording (CSV, GPX, ACMI or DIS)")),
     }
 }
 
@@ -126,7 +127,14 @@ fn read(path: &Path, options: &ReadOptions, wanted: Wanted) -> Result<Read> {
     if path.is_dir() {
         return read_folder(path, options);
     }
-    let bytes = read_bytes(path)?;
+    let mut bytes = read_bytes(path)?;
+    if let Some(format) = CaptureFormat::of(&bytes) {
+        return Ok((format.name(), Contents::Recording(dis::read(path, format, &bytes, options)?)));
+    }
+    let is_live = csv_live::is_live(&bytes);
+    if is_live {
+        csv_live::drop_unfinished_line(&mut bytes);
+    }
     if geotiff::recognizes(&bytes) {
         return Ok(("GeoTIFF", Contents::Elevation(geotiff::read(path, &bytes)?)));
     }
@@ -150,7 +158,7 @@ fn read(path: &Path, options: &ReadOptions, wanted: Wanted) -> Result<Read> {
     if let Contents::Recording(recording) = &mut contents
         && recording.events.is_empty()
     {
-        recording.events = events::read_beside(path)?;
+        recording.events = events::read_beside(path, is_live)?;
     }
     Ok((format, contents))
 }

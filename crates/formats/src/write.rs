@@ -9,11 +9,11 @@ use crate::error::{FormatError, Result, quoted};
 use crate::source::{has_extension, stem, without_gz};
 use crate::tracks::csv_write::track_csv;
 use crate::tracks::events::{self, events_jsonl, events_path};
-use crate::tracks::{acmi_write, geojson_write};
+use crate::tracks::{acmi_write, dis, geojson_write};
 
 /// The files that hold a recording under this path, all in one folder.
 ///
-/// The ending chooses the format: `.csv`, `.geojson`, `.json`, `.acmi` or `.zip.acmi`, and then
+/// The ending chooses the format: `.csv`, `.geojson`, `.json`, `.pcap`, `.acmi` or `.zip.acmi`, and then
 /// `.gz` or not. CSV has its events beside it; the others hold theirs.
 pub fn recording_files(
     path: &Path,
@@ -33,6 +33,8 @@ pub fn recording_files(
         track_csv(recording)
     } else if is("geojson") || is("json") {
         geojson_write::write(recording, &frame_on_earth(path, recording)?)
+    } else if is("pcap") {
+        dis::write(path, recording, &frame_on_earth(path, recording)?)?
     } else if is("acmi") {
         let text = acmi_write::write(recording, &frame_on_earth(path, recording)?);
         match stem(path).strip_suffix(".zip") {
@@ -42,8 +44,7 @@ pub fn recording_files(
             None => text,
         }
     } else {
-        let message =
-            "its ending names no format that Drillmaster writes; use .csv, .geojson or .acmi";
+        let message = "its ending names no format that Drillmaster writes; use .csv, .geojson, .acmi or .pcap";
         return Err(FormatError::new(path, message));
     };
     if has_extension(path, "gz") {

@@ -1,4 +1,5 @@
 //! DIS and HLA as worlds, and the embedded RTI.
 
+pub mod dis;
 pub mod exercise;
 pub mod hla;

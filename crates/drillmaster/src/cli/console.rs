@@ -86,6 +86,12 @@ pub(crate) fn progress_bar(length: u64) -> ProgressBar {
     BARS.add(ProgressBar::new(length).with_style(style.expect("the template is valid")))
 }
 
+/// The same for work of no known length: the time so far, and a message.
+pub(crate) fn status_line() -> ProgressBar {
+    let style = ProgressStyle::with_template("{elapsed} {wide_msg}");
+    BARS.add(ProgressBar::no_length().with_style(style.expect("the template is valid")))
+}
+
 /// Prints a result and a line end. A reader that has gone away, such as `head`, is no error.
 pub(crate) fn print(result: impl Display) -> Result<()> {
     if let Some(captured) = &mut *CAPTURED.lock().expect("printing does not panic") {

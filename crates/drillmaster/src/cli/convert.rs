@@ -14,7 +14,7 @@ pub(crate) struct Arguments {
     /// The recording, or several of different entities to merge
     #[arg(value_name = "IN", required = true)]
     inputs: Vec<PathBuf>,
-    /// The file to write: .csv, .geojson or .acmi, with .gz or without
+    /// The file to write: .csv, .geojson, .acmi or .pcap, with .gz or without
     #[arg(value_name = "OUT")]
     output: PathBuf,
     /// The place on earth of x = 0, y = 0
@@ -35,7 +35,7 @@ enum Kind {
     Geographic,
 }
 
-fn origin(text: &str) -> Result<LocalFrame, &'static str> {
+pub(super) fn origin(text: &str) -> Result<LocalFrame, &'static str> {
     let place = || {
         let (lat, lon) = text.split_once(',')?;
         Some(Geodetic::new(lat.trim().parse().ok()?, lon.trim().parse().ok()?, 0.0))

@@ -4,16 +4,19 @@ mod check;
 pub(crate) mod console;
 mod convert;
 mod demo;
+mod dis_options;
 mod fmt;
 mod inspect;
 mod learn;
 mod odds;
 mod read_options;
+mod record;
 mod reloads;
 mod replay;
 mod run;
 mod score;
 mod show;
+mod stopping;
 mod subjects;
 
 use clap::{Parser, Subcommand};
@@ -33,6 +36,8 @@ pub(crate) struct Arguments {
 enum Command {
     /// Run a built-in example
     Demo(demo::Arguments),
+    /// Record a live exercise
+    Record(record::Arguments),
     /// Learn a behavior tree from recordings
     Learn(Box<learn::Arguments>),
     /// Simulate one entity of a recording while the others are replayed
@@ -68,6 +73,7 @@ impl Command {
         match self {
             Command::Demo(arguments) => demo::run(arguments),
             Command::Learn(arguments) => learn::run(*arguments),
+            Command::Record(arguments) => record::run(arguments),
             Command::Replay(arguments) => replay::run(arguments),
             Command::Score(arguments) => score::run(arguments),
             Command::Run(arguments) => run::run(arguments),

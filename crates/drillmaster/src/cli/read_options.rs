@@ -3,6 +3,8 @@
 use clap::Args;
 use drillmaster_formats::{DateOrder, Decimal, Delimiter, ReadOptions, Repeated};
 
+use super::dis_options::some_seconds;
+
 /// Flatten this last into a command's arguments, because it starts a heading in the help.
 #[derive(Args)]
 #[command(next_help_heading = "Reading tables")]
@@ -31,6 +33,12 @@ pub(crate) struct ReadArguments {
     /// Which of differing rows for one entity and time to keep: first or last
     #[arg(long, value_name = "WHICH")]
     repeated: Option<Repeated>,
+    /// The only exercise to read from DIS traffic
+    #[arg(long, value_name = "N", help_heading = "Reading DIS")]
+    exercise: Option<u8>,
+    /// The silence after which an entity is gone [default: 12 s, or 144 s if it stands still]
+    #[arg(long = "timeout", value_name = "TIME", value_parser = some_seconds, help_heading = "Reading DIS")]
+    entity_timeout: Option<f64>,
 }
 
 impl ReadArguments {
@@ -44,6 +52,8 @@ impl ReadArguments {
             date_order: self.date_order,
             frame_rate: self.frame_rate,
             repeated: self.repeated,
+            exercise: self.exercise,
+            timeout: self.entity_timeout,
         }
     }
 }

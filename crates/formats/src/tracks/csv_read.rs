@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use drillmaster_world::{
-    Column, Coordinates, Geodetic, LocalFrame, Recording, Stance, Values, Vec2,
+    Column, Coordinates, Geodetic, LocalFrame, Recording, Stance, Track, Values, Vec2,
 };
 
+use super::csv_live::is_live;
 use super::samples::{Samples, frame_through};
 use super::{ORIGIN_KEY, VERSION, VERSION_KEY, doubts};
 use crate::error::{Result, quoted};
@@ -170,6 +171,9 @@ pub(crate) fn read(table: &Table, entity: &str) -> Result<Recording> {
         (None, Coordinates::Meters) if !is_exact => {
             absorb_places(table, &mut columns, &mut samples)
         }
+        (_, Coordinates::Geographic) if is_live(source.text.as_bytes()) => {
+            samples.drop_strays(source, frame)
+        }
         _ => frame,
     };
     let recording = samples.finish(source, layout.coordinates, frame, table.options.repeated)?;
@@ -240,7 +244,7 @@ fn absorb_places(
 
 /// Numbers if all cells are, unless that would change a code such as `007` or a 20-digit id.
 fn values(name: &str, field: Field, cells: &Cells, numbers: &Numbers) -> Values {
-    if is_label(name) {
+    if is_label(name) || name == Track::IDENTIFIER && cells.iter().all(is_dotted) {
         let is_null = |cell: &str| is_missing(cell) && !cell.eq_ignore_ascii_case("none");
         return Values::Text(shared(
             cells.iter().map(|it| if is_null(it) { "" } else { unguard(it) }),
@@ -255,6 +259,11 @@ fn values(name: &str, field: Field, cells: &Cells, numbers: &Numbers) -> Values 
         Some(numbers) if numbers.iter().any(|number| !number.is_nan()) => Values::Numbers(numbers),
         _ => Values::Text(shared(cells.iter().map(unguard))),
     }
+}
+
+/// `1.100.200` is an entity's identifier, and no number with grouped thousands.
+fn is_dotted(cell: &str) -> bool {
+    cell.is_empty() || cell.matches('.').count() == 2
 }
 
 pub(crate) fn stance_named(word: &str) -> Option<Stance> {

@@ -43,7 +43,7 @@ fn columns(track: &Track) -> BTreeMap<Cow<'_, str>, Cells<'_>> {
 }
 
 /// A further column's header, which must not be read back as one of the fixed columns.
-fn header(name: &str) -> Cow<'_, str> {
+pub(super) fn header(name: &str) -> Cow<'_, str> {
     const FIXED: [&str; 10] =
         ["time", "entity", "x", "y", "z", "heading", "speed", "stance", "aim", "damage"];
     if FIXED.contains(&name) { format!("source {name}").into() } else { name.into() }
@@ -108,7 +108,7 @@ pub fn track_csv(recording: &Recording) -> Vec<u8> {
     text.into_bytes()
 }
 
-fn preamble(recording: &Recording) -> String {
+pub(super) fn preamble(recording: &Recording) -> String {
     let mut text = format!("# {VERSION_KEY}: {VERSION}\n");
     if let Some(origin) = recording.frame.map(|frame| frame.origin()) {
         text += &format!("# {ORIGIN_KEY}: {} {} {}\n", origin.lat, origin.lon, origin.alt);
@@ -119,7 +119,7 @@ fn preamble(recording: &Recording) -> String {
     text
 }
 
-fn push_number(text: &mut String, number: f64) {
+pub(super) fn push_number(text: &mut String, number: f64) {
     // Writing to a string cannot fail. Both forms have the fewest digits that read back exactly.
     let _ = match number.abs() {
         size if !size.is_finite() => Ok(()),

@@ -6,7 +6,7 @@ use drillmaster_world::Event;
 use serde_json::Value;
 
 use crate::error::Result;
-use crate::source::{Source, has_extension, stem, without_gz};
+use crate::source::{Source, has_extension, read_bytes, stem, without_gz};
 
 /// Where the events of a file of tracks lie: `events.jsonl` beside `tracks.csv`, and
 /// `NAME.events.jsonl` beside any other `NAME.csv`.
@@ -36,9 +36,13 @@ pub(crate) fn existing_beside(tracks: &Path) -> Option<PathBuf> {
 }
 
 /// The events beside a file of tracks, in order of time; none if there is no such file.
-pub(crate) fn read_beside(tracks: &Path) -> Result<Vec<Event>> {
+pub(crate) fn read_beside(tracks: &Path, is_live: bool) -> Result<Vec<Event>> {
     let Some(path) = existing_beside(tracks) else { return Ok(Vec::new()) };
-    let source = Source::read(&path)?;
+    let mut bytes = read_bytes(&path)?;
+    if is_live {
+        super::csv_live::drop_unfinished_line(&mut bytes);
+    }
+    let source = Source::decode(&path, bytes)?;
     let mut events = Vec::new();
     for (index, line) in source.text.lines().enumerate().filter(|(_, it)| !it.trim().is_empty()) {
         events.push(serde_json::from_str(line).and_then(event).map_err(|error| {

@@ -2,8 +2,10 @@
 
 pub(crate) mod acmi_read;
 pub(crate) mod acmi_write;
+pub(crate) mod csv_live;
 pub(crate) mod csv_read;
 pub(crate) mod csv_write;
+pub(crate) mod dis;
 pub(crate) mod distances;
 mod doubts;
 pub(crate) mod events;
@@ -20,6 +22,12 @@ const VERSION_KEY: &str = "drillmaster tracks";
 const VERSION: &str = "1";
 /// The key of the note that gives the latitude, longitude and altitude of x = y = z = 0.
 const ORIGIN_KEY: &str = "origin";
+
+/// The note for a clock that read zero this long after the start of 1970.
+fn start_note(start: std::time::Duration) -> Option<(String, String)> {
+    let start = jiff::Timestamp::from_microsecond(start.as_micros().try_into().ok()?).ok()?;
+    Some((crate::table::clock::START_TIME.to_owned(), start.to_string()))
+}
 
 /// A sample's place. Twelve decimals are 0.1 µm: they drop the noise of projecting there and
 /// back, so that a source's own digits return.

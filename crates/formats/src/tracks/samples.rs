@@ -41,6 +41,35 @@ impl Samples {
         self.all.positions.push(position);
     }
 
+    /// Leaves out the geographic samples that `frame` does not reach, or else a frame where most
+    /// entities are, which it then gives. A live recording cannot know which ones are the strays.
+    pub(crate) fn drop_strays(
+        &mut self,
+        source: &Source,
+        frame: Option<LocalFrame>,
+    ) -> Option<LocalFrame> {
+        let places = &self.all.positions;
+        let first =
+            |indices: &[usize]| Geodetic::new(places[indices[0]].y, places[indices[0]].x, 0.0);
+        let starts: Vec<_> = self.entities.iter().map(|(_, indices)| first(indices)).collect();
+        let (frame, mut strays) = (frame.or(LocalFrame::around_most(&starts))?, Skipped::default());
+        let mut is_near = |&index: &usize| {
+            let is_near = frame.reaches(places[index].y, places[index].x);
+            if !is_near {
+                strays.add(self.lines[index]);
+            }
+            is_near
+        };
+        self.entities.iter_mut().for_each(|(_, indices)| indices.retain(&mut is_near));
+        self.entities.retain(|(_, indices)| !indices.is_empty());
+        strays.warn(source, "a place more than 2,000 km from the origin; left out");
+        let origin = Vec2::new(frame.origin().lon, frame.origin().lat);
+        let strays = self.all.positions.iter_mut().filter(|it| !frame.reaches(it.y, it.x));
+        // They belong to no entity now, but are still projected.
+        strays.for_each(|place| *place = origin);
+        Some(frame)
+    }
+
     /// Sorts entities by name and samples by time, so that the order of a file never matters.
     /// Geographic samples go into `frame`, or else into one around the earliest.
     pub(crate) fn finish(
@@ -50,7 +79,7 @@ impl Samples {
         mut frame: Option<LocalFrame>,
         repeated: Option<Repeated>,
     ) -> Result<Recording> {
-        if self.lines.is_empty() {
+        if self.entities.is_empty() {
             return Err(source.error("it has no sample with both a time and a position"));
         }
         let mut entities = std::mem::take(&mut self.entities);

@@ -7,7 +7,7 @@ const BULLET: Enumeration = Enumeration([2, 8, 0, 2, 0, 0, 0]);
 /// Of two entries for one name, the first is what we send, and the second only widens what we take.
 const TYPES: [(&str, Enumeration); 6] = [
     ("soldier", SOLDIER),
-    ("walker", Enumeration([3, 1, 0, 133, 0, 0, 0])),
+    ("walker", Enumeration([3, 1, 0, 130, 0, 0, 0])),
     ("tank", Enumeration([1, 1, 0, 1, 0, 0, 0])),
     ("vehicle", Enumeration([1, 1, 0, 6, 0, 0, 0])),
     ("soldier", Enumeration([3, 1, 0, 0, 0, 0, 0])),

@@ -124,8 +124,8 @@ impl Impact {
     /// From the detonation result of DIS and RPR.
     pub fn from_code(code: u8) -> Self {
         match code {
-            // Entity impact; shaped charge and armor-piercing hits; kinetic hits.
-            1 | 7..=12 => Self::Hit,
+            // On an entity; of high explosive or armor piercing; in the air; by fragments.
+            1 | 7..=10 | 17 | 26..=30 => Self::Hit,
             2 => Self::Near,
             6 => Self::Dud,
             _ => Self::Elsewhere,

@@ -18,14 +18,14 @@ pub fn fitted_marking(name: &str) -> String {
 #[derive(Clone, Debug, Default)]
 pub struct Names {
     given: BTreeMap<Identifier, Arc<str>>,
-    /// Who is named by each marking, and whether another has come with it since.
-    holders: BTreeMap<Arc<str>, (Option<Identifier>, bool)>,
+    /// For each marking that is a name, whether another entity has come with it since.
+    holders: BTreeMap<Arc<str>, bool>,
 }
 
 impl Names {
     /// Keeps a name from being given.
     pub fn reserve(&mut self, name: &str) {
-        self.holders.insert(name.into(), (None, false));
+        self.holders.insert(name.into(), false);
     }
 
     /// The name of an entity, which is settled the first time that this is asked.
@@ -36,11 +36,11 @@ impl Names {
             if marking.is_empty() || marking.parse::<Identifier>().is_ok() {
                 return id.to_string().into();
             }
-            if let Some((_, is_repeated)) = self.holders.get_mut(marking) {
+            if let Some(is_repeated) = self.holders.get_mut(marking) {
                 *is_repeated = true;
                 return id.to_string().into();
             }
-            self.holders.insert(marking.into(), (Some(id), false));
+            self.holders.insert(marking.into(), false);
             marking.into()
         })
     }
@@ -55,10 +55,15 @@ impl Names {
         self.given.len()
     }
 
+    /// Whether a marking has come from more than one entity.
+    pub fn has_repeats(&self) -> bool {
+        self.holders.values().any(|&is_repeated| is_repeated)
+    }
+
     /// The names that hindsight changes. The first with a repeated marking has no better right to
     /// it than the others, and one that was spoken of before it was seen has a name by now.
     pub fn corrections(&self) -> BTreeMap<String, String> {
-        let is_repeated = |name: &Arc<str>| self.holders.get(name).is_some_and(|it| it.1);
+        let is_repeated = |name: &Arc<str>| self.holders.get(name) == Some(&true);
         let correction = |(id, name): (&Identifier, &Arc<str>)| match is_repeated(name) {
             true => (name.to_string(), id.to_string()),
             false => (id.to_string(), name.to_string()),

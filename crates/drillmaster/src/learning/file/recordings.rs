@@ -144,5 +144,7 @@ fn laid_over(first: &ReadOptions, second: &ReadOptions) -> ReadOptions {
         date_order: first.date_order.or(second.date_order),
         frame_rate: first.frame_rate.or(second.frame_rate),
         repeated: first.repeated.or(second.repeated),
+        exercise: first.exercise.or(second.exercise),
+        timeout: first.timeout.or(second.timeout),
     }
 }
