@@ -13,6 +13,7 @@ mod read_options;
 mod record;
 mod reloads;
 mod replay;
+mod rti;
 mod run;
 mod score;
 mod show;
@@ -46,6 +47,8 @@ enum Command {
     Score(score::Arguments),
     /// Run a scenario in the built-in world
     Run(run::Arguments),
+    /// Serve HLA federations over the HLA 4 Federate Protocol
+    Rti(rti::Arguments),
     /// Rank strategies, find the best emphasis on them, and write a reasoner
     Odds(odds::Arguments),
     /// Find the errors in behaviors
@@ -77,6 +80,7 @@ impl Command {
             Command::Replay(arguments) => replay::run(arguments),
             Command::Score(arguments) => score::run(arguments),
             Command::Run(arguments) => run::run(arguments),
+            Command::Rti(arguments) => rti::run(arguments),
             Command::Odds(arguments) => odds::run(arguments),
             Command::Check(arguments) => check::run(arguments),
             Command::Fmt(arguments) => fmt::run(arguments),

@@ -1,0 +1,3 @@
+//! DIS and HLA over loopback. One test binary, so that it is linked once.
+
+mod rti;

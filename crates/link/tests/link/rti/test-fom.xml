@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<objectModel xmlns="http://standards.ieee.org/IEEE1516-2025">
+  <objects>
+    <objectClass>
+      <name>HLAobjectRoot</name>
+      <objectClass>
+        <name>Thing</name>
+        <attribute><name>Place</name><dataType>HLAfloat64BE</dataType><order>TimeStamp</order></attribute>
+        <attribute><name>Label</name><dataType>HLAASCIIstring</dataType><order>Receive</order></attribute>
+        <objectClass>
+          <name>Cart</name>
+          <attribute><name>Load</name><dataType>HLAinteger32BE</dataType><order>Receive</order></attribute>
+        </objectClass>
+      </objectClass>
+    </objectClass>
+  </objects>
+  <interactions>
+    <interactionClass>
+      <name>HLAinteractionRoot</name>
+      <interactionClass>
+        <name>Task</name>
+        <order>Receive</order>
+        <parameter><name>Goal</name><dataType>HLAfloat64BE</dataType></parameter>
+        <interactionClass>
+          <name>Haul</name>
+          <order>Receive</order>
+          <parameter><name>Cargo</name><dataType>HLAinteger32BE</dataType></parameter>
+        </interactionClass>
+      </interactionClass>
+    </interactionClass>
+  </interactions>
+</objectModel>
