@@ -35,6 +35,7 @@
 pub mod ast;
 mod compile;
 mod diagnostic;
+mod fuzzy;
 pub mod limits;
 mod runtime;
 mod syntax;
@@ -43,11 +44,12 @@ mod units;
 mod vocabulary;
 
 pub use ast::{Name, NodeId, Span};
-pub use compile::{check, compile, compile_draft, constant, type_of};
+pub use compile::{check, compile, compile_draft, constant, fuzzy_sets, type_of};
 pub use diagnostic::{Diagnostic, Severity, did_you_mean, render};
+pub use fuzzy::FuzzySet;
 pub use runtime::{
     Behavior, BoardError, Boards, Call, Expression, Finding, GroupHost, Host, Membership, Notice,
-    Part, Reason, RestoreError, State, States, Status, Trace, Variable,
+    Part, Reason, RestoreError, Situation, State, States, Status, Trace, Variable,
 };
 pub use syntax::{Source, parse_expr, parse_node, parse_type};
 pub use types::Type;

@@ -30,3 +30,17 @@ pub const NEURONS: usize = PARAMETERS - 1;
 pub const HISTORIES: usize = 256;
 /// Errors and warnings reported for one file.
 pub const DIAGNOSTICS: usize = 50;
+/// Tasks that one call can come to use. Each version, and each set of arguments, counts.
+pub const TASKS: usize = 4096;
+/// Alternatives in the disjunctive normal form of a task's preconditions, or of its postconditions.
+pub const NORMAL_FORM: usize = 64;
+/// Conditions in one of those alternatives.
+pub const CONJUNCTION: usize = 32;
+/// The greatest cost of a task. The least is its inverse.
+pub const COST: f64 = 1000.0;
+/// Steps of one plan.
+pub const PLAN: usize = 32;
+/// Tasks that one call has under way or planned, at all levels together.
+pub const AGENDA: usize = 64;
+/// Links that the planner tries for one plan, or for one contingency.
+pub const SEARCH: usize = 20_000;

@@ -28,7 +28,8 @@ pub fn draw_behavior(behavior: &Tree, vocabulary: &Vocabulary, file: &File) -> P
 /// A behavior as text: its heading and version, and then its [`outline`].
 pub fn outline_behavior(behavior: &Tree, file: &File) -> String {
     let text = outline(&behavior.root);
-    let rest = text.strip_prefix("network\n").filter(|_| behavior.is_network());
+    let is_headed = behavior.is_network() || behavior.task_kind().is_some();
+    let rest = text.split_once('\n').filter(|_| is_headed).map(|lines| lines.1);
     format!("{}\n{}", heading(behavior, file), rest.unwrap_or(&text))
 }
 

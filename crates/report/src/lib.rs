@@ -31,6 +31,7 @@ mod playback;
 mod ranking;
 mod sentences;
 mod svg;
+mod tasks;
 mod text;
 mod thin;
 mod tree;
@@ -46,4 +47,7 @@ pub use picture::Picture;
 pub use playback::{Moment, Playback, Shot};
 pub use ranking::draw_ranking;
 pub use sentences::{Sentence, body_in_words, tree_in_words};
+pub use tasks::{
+    draw_fuzzy_variable, draw_task_hierarchy, outline_fuzzy_variable, outline_task_hierarchy,
+};
 pub use tree::{draw_tree, draw_tree_with, outline};

@@ -108,6 +108,13 @@ impl<'a> Reader<'a> {
                 NodeKind::State { transitions, .. } => {
                     waiting.push((Part::Transitions(transitions), Some(index)));
                 }
+                NodeKind::Task { clauses, .. } => {
+                    for clause in clauses {
+                        let role =
+                            if clause.kind.is_condition() { Role::Condition } else { Role::Value };
+                        diagram.add(Some(index), plain(clause.to_string(), role));
+                    }
+                }
                 NodeKind::Network { locals, .. } => {
                     for local in locals {
                         diagram.add(Some(index), plain(format!("local {local}"), Role::Value));
@@ -155,10 +162,18 @@ fn role(node: &Node, owner: Option<&str>, vocabulary: &Vocabulary, file: &File) 
         },
         NodeKind::Network { .. } => "↔",
         NodeKind::State { .. } => "○",
+        NodeKind::Task { .. } => "→",
         NodeKind::Set { .. } => return Role::Action,
         NodeKind::Leaf(expr) => {
             return match expr.as_call() {
-                Some((name, _)) if file.tree(name).is_some() && Some(name) != owner => Role::Call,
+                Some((name, arguments))
+                    if Some(name) != owner
+                        && file
+                            .tree(name)
+                            .is_some_and(|it| arguments.is_empty() || !it.yields_to_word()) =>
+                {
+                    Role::Call
+                }
                 Some((name, _)) if vocabulary.find_action(name).is_some() => Role::Action,
                 Some(("placeholder", _)) => Role::Call,
                 _ => Role::Condition,

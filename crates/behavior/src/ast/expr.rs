@@ -101,6 +101,8 @@ pub enum BinaryOperator {
     Subtract,
     Multiply,
     Divide,
+    /// Between a fuzzy variable and one of its terms.
+    Is,
 }
 
 /// How tightly operators bind, loosest first.
@@ -129,7 +131,7 @@ impl Precedence {
 }
 
 impl BinaryOperator {
-    /// Every operator.
+    /// Every operator that takes two values, which `is` does not.
     pub const ALL: [Self; 12] = {
         use BinaryOperator::*;
         [
@@ -150,10 +152,10 @@ impl BinaryOperator {
 
     /// As written in a file.
     pub fn symbol(self) -> &'static str {
-        ["or", "and", "<", "<=", ">", ">=", "==", "!=", "+", "-", "*", "/"][self as usize]
+        ["or", "and", "<", "<=", ">", ">=", "==", "!=", "+", "-", "*", "/", "is"][self as usize]
     }
 
-    /// Whether it is one of `<`, `<=`, `>`, `>=`, `==` and `!=`.
+    /// Whether it is one of `<`, `<=`, `>`, `>=`, `==`, `!=` and `is`.
     pub fn is_comparison(self) -> bool {
         self.precedence() == Precedence::Comparison
     }

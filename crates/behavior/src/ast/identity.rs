@@ -91,6 +91,7 @@ fn describe(node: &Node, tree: NodeId, contents: &mut Vec<(NodeId, usize)>) -> N
             first_child.unwrap_or(tree).with_text(kind.keyword())
         }
         (None, NodeKind::Network { .. }) => tree.with_text("network"),
+        (None, NodeKind::Task { .. }) => tree.with_text("task"),
         (None, NodeKind::State { name, .. }) => tree.with_text("state").with_text(name),
         (None, NodeKind::Leaf(expr)) => tree.with_expr(expr),
         (None, NodeKind::Set { variable, value }) => {

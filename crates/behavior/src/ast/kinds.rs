@@ -28,6 +28,8 @@ macro_rules! keywords {
     };
 }
 
+pub(super) use keywords;
+
 keywords! {
     /// How a node that takes no arguments runs its children, one at a time.
     Composite {

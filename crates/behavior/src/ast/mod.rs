@@ -24,6 +24,7 @@ mod node;
 mod placeholders;
 mod print;
 mod scope;
+mod task;
 mod traits;
 
 use std::ops::Range;
@@ -40,6 +41,7 @@ pub use neural::{Input, Interval, Neural, Output};
 pub use node::{Mark, Node, NodeKind};
 pub use placeholders::Placeholder;
 pub use scope::{Referent, Scope};
+pub use task::{Clause, ClauseKind, TaskKind};
 pub use traits::{Descriptor, Gauge, Mode, Qualifier};
 
 use crate::Type;
@@ -122,7 +124,7 @@ impl File {
 pub enum Item {
     /// `tree NAME(PARAMETERS) { NODES }`, or `network NAME(PARAMETERS) { STATES }`
     Tree(Tree),
-    /// `feature NAME(PARAMETERS) = EXPRESSION`
+    /// `feature NAME(PARAMETERS) = EXPRESSION`, or `fuzzy` with the same and then `{ TERMS }`
     Feature(Feature),
     /// `model NAME(PARAMETERS): TYPE { DECISION }`
     Model(Model),
@@ -173,15 +175,17 @@ pub struct Feature {
     pub parameters: Vec<Parameter>,
     /// What it stands for.
     pub value: Expr,
+    /// If it is a fuzzy variable, its terms with their shapes.
+    pub terms: Vec<Entry>,
     /// Of the name.
     pub span: Span,
 }
-equal_but_for_span!(Feature: name, parameters, value);
+equal_but_for_span!(Feature: name, parameters, value, terms);
 
 impl Feature {
     /// A feature with no place in a file.
     pub fn new(name: impl Into<Name>, parameters: Vec<Parameter>, value: Expr) -> Self {
-        Self { name: name.into(), parameters, value, span: Span::default() }
+        Self { name: name.into(), parameters, value, terms: Vec::new(), span: Span::default() }
     }
 }
 

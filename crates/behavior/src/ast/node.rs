@@ -1,6 +1,8 @@
 //! The nodes of a tree.
 
-use super::{Argument, Composite, Control, Expr, Link, Name, Parameter, Span, Transition};
+use super::{
+    Argument, Clause, Composite, Control, Expr, Link, Name, Parameter, Span, TaskKind, Transition,
+};
 
 /// A node with everything below it.
 #[derive(Clone, Debug)]
@@ -49,6 +51,15 @@ pub enum NodeKind {
         /// Those that lead from any state, in the order in which they are tried.
         transitions: Vec<Transition>,
         /// Its states. It starts in the first.
+        children: Vec<Node>,
+    },
+    /// `KIND NAME { CLAUSES CHILDREN }`, only as the root of a behavior.
+    Task {
+        /// The part that it plays.
+        kind: TaskKind,
+        /// In the order written.
+        clauses: Vec<Clause>,
+        /// What it does, as a sequence. Without any, it is planned from other tasks.
         children: Vec<Node>,
     },
     /// `state NAME { CHILDREN TRANSITIONS }`, a child of a network.
@@ -129,6 +140,7 @@ impl Node {
             NodeKind::Composite { children, .. }
             | NodeKind::Control { children, .. }
             | NodeKind::Network { children, .. }
+            | NodeKind::Task { children, .. }
             | NodeKind::State { children, .. } => children,
             NodeKind::Leaf(_) | NodeKind::Set { .. } => &[],
         }
@@ -140,6 +152,7 @@ impl Node {
             NodeKind::Composite { children, .. }
             | NodeKind::Control { children, .. }
             | NodeKind::Network { children, .. }
+            | NodeKind::Task { children, .. }
             | NodeKind::State { children, .. } => Some(children),
             NodeKind::Leaf(_) | NodeKind::Set { .. } => None,
         }
@@ -173,6 +186,9 @@ impl Node {
                     .for_each(visit);
             }
             NodeKind::State { transitions, .. } => chained(transitions).for_each(visit),
+            NodeKind::Task { clauses, .. } => {
+                clauses.iter().flat_map(|it| &it.values).for_each(visit)
+            }
         }
         self.children().iter().for_each(|child| child.visit(visitor));
     }
@@ -194,6 +210,9 @@ impl Node {
                 starts.chain(chained(transitions)).for_each(visit);
             }
             NodeKind::State { transitions, .. } => chained(transitions).for_each(visit),
+            NodeKind::Task { clauses, .. } => {
+                clauses.iter_mut().flat_map(|it| &mut it.values).for_each(visit)
+            }
         }
         self.children_mut().into_iter().flatten().for_each(|child| child.visit_mut(visitor));
     }

@@ -16,6 +16,9 @@ impl Display for Item {
     fn fmt(&self, out: &mut Formatter<'_>) -> Result {
         match self {
             Self::Tree(tree) => tree.fmt(out),
+            Self::Feature(Feature { name, parameters, value, terms, .. }) if !terms.is_empty() => {
+                write!(out, "fuzzy {name}{} = {value} {}", InParentheses(parameters), Lines(terms))
+            }
             Self::Feature(Feature { name, parameters, value, .. }) => {
                 write!(out, "feature {name}{} = {value}", InParentheses(parameters))
             }
@@ -51,6 +54,7 @@ impl Tree {
 
     fn heading_with(&self, parameters: &[Parameter]) -> String {
         let keyword = if self.is_network() { "network" } else { "tree" };
+        let keyword = self.task_kind().map_or(keyword, TaskKind::keyword);
         let mut heading = format!("{keyword} {}{}", self.name, InParentheses(parameters));
         for (index, Qualifier { descriptor, value, .. }) in self.version.iter().enumerate() {
             heading += &format!("{} {descriptor}: {value}", if index == 0 { " for" } else { "," });
@@ -62,7 +66,7 @@ impl Tree {
 impl Display for Tree {
     fn fmt(&self, out: &mut Formatter<'_>) -> Result {
         out.write_str(&self.heading_with(&self.parameters))?;
-        if self.is_network() {
+        if self.is_network() || self.task_kind().is_some() {
             return write_braces(out, &self.root, 0);
         }
         out.write_str(" {\n  ")?;
@@ -153,6 +157,7 @@ impl Node {
                 format!("{}{}", kind.keyword(), InParentheses(arguments))
             }
             NodeKind::Network { .. } => "network".into(),
+            NodeKind::Task { kind, .. } => kind.keyword().into(),
             NodeKind::State { name, .. } => format!("state {name}"),
         }
     }
@@ -174,7 +179,9 @@ fn write_braces(out: &mut Formatter<'_>, node: &Node, depth: usize) -> Result {
         _ => (&[], &[], &[]),
     };
     let line = format!("\n{:1$}", "", 2 * (depth + 1));
+    let clauses = if let NodeKind::Task { clauses, .. } = &node.kind { &clauses[..] } else { &[] };
     out.write_str(" {")?;
+    clauses.iter().try_for_each(|clause| write!(out, "{line}{clause}"))?;
     locals.iter().try_for_each(|local| write!(out, "{line}local {local}"))?;
     before.iter().try_for_each(|transition| write!(out, "{line}{transition}"))?;
     for child in node.children() {
@@ -182,7 +189,7 @@ fn write_braces(out: &mut Formatter<'_>, node: &Node, depth: usize) -> Result {
         write_node(out, child, depth + 1)?;
     }
     after.iter().try_for_each(|transition| write!(out, "{line}{transition}"))?;
-    if locals.len() + before.len() + node.children().len() + after.len() > 0 {
+    if clauses.len() + locals.len() + before.len() + node.children().len() + after.len() > 0 {
         out.write_str(&line[..line.len() - 2])?;
     }
     out.write_char('}')

@@ -49,7 +49,9 @@ impl<'a> Scope<'a> {
         }
         let inner =
             |parameters| Self { owner: name, parameters, arguments, caller: Some(self), ..*self };
-        if let Some(tree) = self.file.tree(name) {
+        if let Some(tree) =
+            self.file.tree(name).filter(|it| arguments.is_empty() || !it.yields_to_word())
+        {
             return Some(Referent::Tree(tree, inner(&tree.parameters)));
         }
         let feature = self.file.features().find(|feature| &*feature.name == name)?;

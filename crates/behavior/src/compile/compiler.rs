@@ -42,6 +42,10 @@ pub(super) struct Compiler<'a> {
     pub(super) here: (NodeId, Span, Option<Exits>),
     /// Whether a placeholder may go without a result.
     pub(super) is_draft: bool,
+    /// Whether the nodes of a task are being compiled.
+    pub(super) is_in_task: bool,
+    /// Whether to leave out the tasks that a task uses, so that the program cannot run.
+    pub(super) is_shallow: bool,
     pub(super) diagnostics: Vec<Diagnostic>,
     pub(super) warns: bool,
     /// Nodes and operations so far.
@@ -75,6 +79,8 @@ impl<'a> Compiler<'a> {
             kept: Vec::new(),
             here: Default::default(),
             is_draft: false,
+            is_in_task: false,
+            is_shallow: false,
             diagnostics: Vec::new(),
             warns: false,
             size: 0,

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use super::Checked;
 use super::compiler::{Compiler, Exits};
+use super::expressions::dimension_of;
+use super::fuzzy::fuzzy_set;
 use super::names::{Binding, Scope};
 use super::terms::Value;
 use crate::ast::{Expr, Feature, Model, Parameter, Tree};
@@ -33,7 +35,12 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn feature_alone(&mut self, feature: &'a Feature) {
         let scope = self.scope_alone(&feature.name, &feature.parameters);
-        if let Err(error) = self.expr(&feature.value, None, &scope) {
+        let checked = self.expr(&feature.value, None, &scope).and_then(|Value { ty, .. }| {
+            feature.terms.iter().try_for_each(|term| {
+                dimension_of(feature.value.span, &ty).and_then(|_| fuzzy_set(term, &ty)).map(drop)
+            })
+        });
+        if let Err(error) = checked {
             self.report(error);
         }
     }

@@ -120,6 +120,7 @@ impl<'a> Compiler<'a> {
     ) -> Checked<Value> {
         use BinaryOperator::*;
         let (left, right, ty) = match operator {
+            Is => return self.membership(left, right, scope),
             And | Or => {
                 let left = self.typed(left, &Type::Bool, scope)?;
                 (left, self.typed(right, &Type::Bool, scope)?, Type::Bool)

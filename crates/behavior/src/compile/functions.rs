@@ -20,6 +20,7 @@ pub(super) const FUNCTIONS: &[(&str, &[&str])] = &[
     ("change", &["x", "window"]),
     ("clamp", &["x", "low", "high"]),
     ("curve", &["x", "x1", "y1", "x2", "y2", "..."]),
+    ("degree", &["condition"]),
     ("doing", &["action"]),
     ("exp", &["x"]),
     ("held_for", &["condition"]),
@@ -29,6 +30,7 @@ pub(super) const FUNCTIONS: &[(&str, &[&str])] = &[
     ("ln", &["x"]),
     ("logistic", &["x", "middle", "width"]),
     ("lowest", &["x", "window"]),
+    ("matches", &["condition", "threshold"]),
     ("max", &["a", "b"]),
     ("min", &["a", "b"]),
     ("none", &[]),
@@ -142,6 +144,13 @@ impl<'a> Compiler<'a> {
                 return self.window(name, [x, length], scope);
             }
             ("held_for", [condition]) => return self.held_for(condition, scope),
+            ("degree", [condition]) => {
+                let condition = self.typed(condition, &Type::Bool, scope)?;
+                (self.degree(condition), PLAIN)
+            }
+            ("matches", [condition, threshold]) => {
+                (self.matches(condition, threshold, scope)?, Type::Bool)
+            }
             ("doing", [action]) => {
                 self.recall_last_action(name, span)?;
                 (self.doing(action, scope)?, Type::Bool)

@@ -7,19 +7,23 @@ mod curves;
 mod declarations;
 mod expressions;
 mod functions;
+mod fuzzy;
 mod models;
 mod names;
 mod networks;
 mod nodes;
+mod normal_forms;
 mod placeholders;
 mod reasoners;
+mod tasks;
 mod terms;
 mod versions;
 mod windows;
 
 use self::compiler::Compiler;
+pub use self::fuzzy::fuzzy_sets;
 use self::names::{Definition, Definitions, Scope};
-use crate::ast::{Expr, File, Parameter, Tree};
+use crate::ast::{Expr, File, Parameter, TaskKind, Tree};
 use crate::{Behavior, Diagnostic, Expression, Span, Type, Vocabulary, limits};
 
 type Checked<T> = Result<T, Diagnostic>;
@@ -89,6 +93,10 @@ pub fn check(file: &File, vocabulary: &Vocabulary) -> Vec<Diagnostic> {
     for (index, definition) in trees.chain(values).enumerate() {
         let mut compiler = Compiler::new(&definitions, vocabulary);
         (compiler.warns, compiler.is_draft) = (true, true);
+        // Writing out a whole library for each of its tasks would take the square of its size.
+        let is_mission =
+            matches!(definition, Definition::Tree(it) if it.task_kind() == Some(TaskKind::Mission));
+        compiler.is_shallow = index > 0 && !(is_mission && total_size < limits::CHECKED_SIZE / 4);
         match definition {
             Definition::Tree(tree) => _ = compiler.entry(tree, index == 0),
             Definition::Feature(feature) => compiler.feature_alone(feature),

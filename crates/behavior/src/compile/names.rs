@@ -37,6 +37,8 @@ pub(super) struct Definitions<'a> {
     by_name: Vec<(&'a str, Definition<'a>)>,
     /// The descriptors, and then the others in declared order.
     pub(super) variables: Vec<&'a Parameter>,
+    /// Missions, tasks and reactions, as written.
+    pub(super) tasks: Vec<&'a Tree>,
     pub(super) descriptors: Vec<&'a Descriptor>,
     /// Each with the index of its variable, which those of its modes follow.
     pub(super) gauges: Vec<(&'a Gauge, u32)>,
@@ -98,7 +100,8 @@ impl<'a> Definitions<'a> {
         let errors: Vec<_> =
             repeats.chain(unknown_types(declared, vocabulary)).take(limits::DIAGNOSTICS).collect();
         if errors.is_empty() {
-            Ok(Self { by_name, variables, descriptors, gauges, shared })
+            let tasks = file.trees().filter(|tree| tree.task_kind().is_some()).collect();
+            Ok(Self { by_name, tasks, variables, descriptors, gauges, shared })
         } else {
             Err(errors)
         }
@@ -161,6 +164,8 @@ impl<'a> Compiler<'a> {
         }
         match self.definitions.find(name) {
             Some(Definition::Variable(..)) if !is_bare => {}
+            Some(Definition::Tree(tree))
+                if !is_bare && tree.yields_to_word() && self.vocabulary.find(name).is_some() => {}
             Some(definition) if scope.owner != Some(name) => return Meaning::Defined(definition),
             _ => {}
         }

@@ -26,6 +26,10 @@ impl<'a> Compiler<'a> {
         if self.inlining.len() == 1 {
             self.check_ids(tree);
         }
+        if tree.task_kind().is_some() {
+            self.task_call(tree, call, exits, scope).unwrap_or_else(|error| self.report(error));
+            return None;
+        }
         let mut ids = tree.node_ids();
         if let Some(call) = call {
             ids.iter_mut().for_each(|id| *id = id.within(call));
@@ -67,6 +71,9 @@ impl<'a> Compiler<'a> {
             }
             NodeKind::Network { locals, transitions, children } => {
                 compiler.network((locals, transitions, children), ids, exits, scope).map(|()| None)
+            }
+            NodeKind::Task { .. } => {
+                Err(Diagnostic::error(node.span, "a task needs a name of its own"))
             }
             NodeKind::State { .. } => {
                 Err(Diagnostic::error(node.span, "this state is not directly in a network"))

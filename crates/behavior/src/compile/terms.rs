@@ -26,7 +26,7 @@ pub(super) struct Value {
 
 impl Compiler<'_> {
     /// A term that is computed from `inputs` alone.
-    fn computed(&mut self, term: Term, inputs: &[Code]) -> Code {
+    pub(super) fn computed(&mut self, term: Term, inputs: &[Code]) -> Code {
         self.program.terms.push(term);
         Code {
             term: self.program.terms.len() as TermId - 1,
@@ -59,11 +59,16 @@ impl Compiler<'_> {
     pub(super) fn not(&mut self, operand: Code) -> Code {
         match self.as_constant(operand) {
             Some(value) => self.number(f64::from(!is_true(value))),
+            None if self.is_fuzzy(operand) => self.fuzzy_not(operand),
             None => self.computed(Term::Not(operand.term), &[operand]),
         }
     }
 
     pub(super) fn operate(&mut self, operator: BinaryOperator, left: Code, right: Code) -> Code {
+        let is_logical = matches!(operator, BinaryOperator::And | BinaryOperator::Or);
+        if is_logical && (self.is_fuzzy(left) || self.is_fuzzy(right)) {
+            return self.fuzzy_join(operator, left, right);
+        }
         match self.as_constant(left).zip(self.as_constant(right)) {
             Some((left, right)) => self.number(apply(operator, left, right)),
             None => self.computed(Term::Binary(operator, left.term, right.term), &[left, right]),

@@ -7,6 +7,7 @@ use super::Checked;
 use super::compiler::{Compiler, Exits};
 use super::names::{Definition, Scope};
 use super::nodes::Outcome;
+use super::terms::Code;
 use crate::ast::{BinaryOperator, Qualifier, Tree};
 use crate::{Diagnostic, NodeId};
 
@@ -62,6 +63,39 @@ impl<'a> Compiler<'a> {
         if value == 0 {
             return Ok(());
         }
+        let fits = self.descriptor_fits(index, value, qualifier)?;
+        let exits = Exits { success: self.new_label(), failure: otherwise };
+        self.here = (call.unwrap_or_default(), qualifier.span, Some(exits));
+        self.branch(fits.term, exits);
+        self.place(exits.success);
+        Ok(())
+    }
+
+    /// Each version, with whether it is the one that a call would choose now.
+    pub(super) fn exclusive_versions(&mut self, first: &'a Tree) -> Checked<Vec<(&'a Tree, Code)>> {
+        let (mut is_open, mut versions) = (self.number(1.0), Vec::new());
+        for (_, tree) in self.most_specific_first(first)? {
+            let mut fits = self.number(1.0);
+            for qualifier in &tree.version {
+                let (index, value) = self.resolve(qualifier)?;
+                let also = self.descriptor_fits(index, value, qualifier)?;
+                fits = self.operate(BinaryOperator::And, fits, also);
+            }
+            let (is_chosen, misfits) =
+                (self.operate(BinaryOperator::And, is_open, fits), self.not(fits));
+            self.within_limits(tree.span, is_chosen.size, is_chosen.depth)?;
+            versions.push((tree, is_chosen));
+            is_open = self.operate(BinaryOperator::And, is_open, misfits);
+        }
+        Ok(versions)
+    }
+
+    fn descriptor_fits(
+        &mut self,
+        index: usize,
+        value: usize,
+        qualifier: &Qualifier,
+    ) -> Checked<Code> {
         let slot = self.need_entity(&qualifier.descriptor, qualifier.span)? + index as u32;
         let present = self.load(slot, false);
         let (low, high) = (
@@ -71,12 +105,7 @@ impl<'a> Compiler<'a> {
         let from_low = self.operate(BinaryOperator::GreaterOrEqual, present, low);
         let to_high = self.operate(BinaryOperator::LessOrEqual, present, high);
         let fits = self.operate(BinaryOperator::And, from_low, to_high);
-        self.count_evaluation(&[fits], qualifier.span)?;
-        let exits = Exits { success: self.new_label(), failure: otherwise };
-        self.here = (call.unwrap_or_default(), qualifier.span, Some(exits));
-        self.branch(fits.term, exits);
-        self.place(exits.success);
-        Ok(())
+        self.count_evaluation(&[fits], qualifier.span).map(|()| fits)
     }
 
     /// Depths are compared descriptor by descriptor, and the first difference decides.

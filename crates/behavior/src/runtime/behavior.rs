@@ -176,8 +176,9 @@ impl Behavior {
     pub fn reset(&self, state: &mut State<impl AsMut<[f64]>>, host: &mut impl Host) {
         self.halt(state, host);
         let dice = self.program.dice.map_or(0..0, |dice| dice as usize..dice as usize + 2);
-        for slot in (self.first_variable()..self.initial.len()).filter(|slot| !dice.contains(slot))
-        {
+        let is_kept =
+            |slot: &usize| dice.contains(slot) || self.program.replanning == Some(*slot as u32);
+        for slot in (self.first_variable()..self.initial.len()).filter(|slot| !is_kept(slot)) {
             state.0.as_mut()[slot] = self.initial[slot];
         }
     }

@@ -4,6 +4,7 @@ use super::Host;
 use super::Status::{self, Failure, Running, Success};
 use super::control::{Kind, MARK, Table};
 use super::program::{TermId, is_true};
+use super::tasks::Manager;
 use super::ticker::{Displaced, Ticker, Turn};
 use super::trace::{Finding, Tracer};
 
@@ -21,6 +22,10 @@ impl<H: Host, T: Tracer> Ticker<'_, H, T> {
             Kind::Cooldown(duration) => self.cooldown(duration, turn),
             Kind::Uninterruptible => self.tick(&turn.tables[0], turn.displaced),
             Kind::Reasoner(ref reasoner) => self.reasoner(reasoner, turn),
+            Kind::Tasks(ref library) => {
+                let Turn { step, tables, displaced, .. } = turn;
+                Manager { ticker: self, library, step, tables, displaced }.tick(turn.starting)
+            }
             Kind::Network(ref network) => self.network(network, turn),
         }
     }

@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use super::program::{CURSOR, Slot, TermId};
+use super::tasks::library::Library;
 use super::{Part, Status};
 use crate::{Name, NodeId, Span, Type};
 
@@ -90,6 +91,8 @@ pub(crate) enum Kind {
     Reasoner(Reasoner),
     /// Marks each state on its stack with its height. Its memory is 1 once the top one has run.
     Network(Network),
+    /// What it remembers is on its agenda.
+    Tasks(Box<Library>),
 }
 
 #[derive(Clone, Debug)]

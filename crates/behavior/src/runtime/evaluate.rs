@@ -3,6 +3,7 @@
 use super::Host;
 use super::program::{Arguments, Program, Run, Template, Term, TermId, apply, is_true};
 use crate::ast::BinaryOperator;
+use crate::fuzzy::{USUAL_THRESHOLD, reaches};
 use crate::{ActionId, ObservationId, limits};
 
 impl Program {
@@ -44,6 +45,10 @@ impl Program {
             Term::Draw(id) => self.draw_of_tick(id, words, host.now()),
             Term::Neural { network, inputs, answers } => {
                 self.ask_neural(network, [inputs, answers], words, host)
+            }
+            Term::Membership(set, x) => self.sets[set as usize].degree(self.value(x, words, host)),
+            Term::Fuzzy(degree) => {
+                f64::from(reaches(self.value(degree, words, host), USUAL_THRESHOLD))
             }
             Term::TimeInAction => match self.recall.since.map(|slot| words[slot as usize]) {
                 Some(since) if !since.is_nan() => host.now() - since,

@@ -1,6 +1,7 @@
 //! What a behavior tells its host about its own progress, for logs.
 
 use super::Status;
+use crate::ast::ClauseKind;
 
 /// Something that has happened to a part of a behavior.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,6 +17,19 @@ pub enum Notice<'a> {
     Suspended(Part<'a>),
     /// It goes on from there.
     Resumed(Part<'a>),
+    /// A condition of this task has settled what happens to it next.
+    Situation(Part<'a>, Situation<'a>),
+    /// Tasks have been linked in.
+    Planned {
+        /// The task that they carry out, or that cannot run without them.
+        part: Part<'a>,
+        /// Their names, in the order in which they are to run.
+        steps: &'a [&'a str],
+        /// If the last is an alternative to that task, how similar their postconditions are.
+        similarity: Option<f64>,
+    },
+    /// There is no plan for this task, for this reason.
+    NoPlan(Part<'a>, &'a str),
 }
 
 /// A part of a behavior that has a name.
@@ -28,4 +42,20 @@ pub struct Part<'a> {
     pub name: &'a str,
     /// The behavior that it belongs to, unless it is one itself.
     pub within: Option<&'a str>,
+}
+
+/// How well one of a task's conditions matched.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Situation<'a> {
+    /// The word before the condition.
+    pub clause: ClauseKind,
+    /// As source text.
+    pub condition: &'a str,
+    /// From 0 to 1.
+    pub rate: f64,
+    /// The rate from which the condition holds.
+    pub threshold: f64,
+    /// Whether this keeps the task from running.
+    pub is_contingency: bool,
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::control::{Control, Gauge, Shared, Table};
 use super::history::History;
 use crate::ast::{BinaryOperator, Neural};
-use crate::{ActionId, NodeId, ObservationId, Span};
+use crate::{ActionId, FuzzySet, NodeId, ObservationId, Span};
 
 /// An index into an entity's words.
 pub(crate) type Slot = u32;
@@ -40,6 +40,7 @@ pub(crate) struct Program {
     /// One for each step. Ticks read them only for a trace.
     pub(crate) origins: Vec<Origin>,
     pub(crate) controls: Vec<Control>,
+    pub(crate) sets: Vec<FuzzySet>,
     pub(crate) gauges: Vec<Gauge>,
     pub(crate) histories: Vec<History>,
     pub(crate) neurals: Vec<Arc<Neural>>,
@@ -48,6 +49,8 @@ pub(crate) struct Program {
     pub(crate) dice: Option<Slot>,
     /// The words of locals and gauges, each under a name by which a reload finds it again.
     pub(crate) named: Vec<(NodeId, Slot)>,
+    /// If there are tasks, the word that is 0 while they keep to their first plans.
+    pub(crate) replanning: Option<Slot>,
     pub(crate) has_uninterruptible: bool,
 }
 
@@ -119,6 +122,10 @@ pub(crate) enum Term {
         inputs: Run,
         answers: Run,
     },
+    /// The degree to which one of [`Program::sets`] fits a value.
+    Membership(u32, TermId),
+    /// Whether a degree reaches the usual threshold.
+    Fuzzy(TermId),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -213,7 +220,7 @@ pub(crate) fn apply(operator: BinaryOperator, left: f64, right: f64) -> f64 {
         BinaryOperator::LessOrEqual => left <= right,
         BinaryOperator::Greater => left > right,
         BinaryOperator::GreaterOrEqual => left >= right,
-        BinaryOperator::Equal => left == right,
+        BinaryOperator::Equal | BinaryOperator::Is => left == right,
         BinaryOperator::NotEqual => left.partial_cmp(&right).is_some_and(|order| order.is_ne()),
     })
 }

@@ -2,6 +2,7 @@
 
 use super::control::{Kind, MARK, SUSPENDED, Table};
 use super::program::{CURSOR, MEMORY, Operation, Program, TermId};
+use super::tasks::Manager;
 use super::trace::{Finding, Tracer};
 use super::{Host, Status};
 
@@ -66,6 +67,10 @@ impl<H: Host, T: Tracer> Ticker<'_, H, T> {
                 let control = &self.program.controls[index as usize];
                 if let Kind::Network(network) = &control.kind {
                     self.halt_network(network, &control.tables);
+                }
+                if let Kind::Tasks(library) = &control.kind {
+                    let tables = &control.tables;
+                    Manager { ticker: self, library, step, tables, displaced: None }.halt();
                 }
                 for child in &control.tables {
                     self.halt(child);

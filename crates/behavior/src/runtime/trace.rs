@@ -36,6 +36,15 @@ pub enum Finding {
     Entered,
     /// An interrupt ended, and this state went on.
     Resumed,
+    /// A condition of a task was rated.
+    Matched {
+        /// How true it was, from 0 to 1.
+        rate: f64,
+        /// The rate from which it holds.
+        threshold: f64,
+    },
+    /// A task that was suspended went on.
+    Continued,
     /// A timeout ran out.
     TimedOut,
     /// A cooldown was not over.
@@ -136,6 +145,10 @@ impl std::fmt::Display for Finding {
             Self::Taken => out.write_str("was taken"),
             Self::Entered => out.write_str("was entered"),
             Self::Resumed => out.write_str("went on after an interrupt"),
+            Self::Matched { rate, threshold } => {
+                write!(out, "matched at {} against {}", rounded(rate), rounded(threshold))
+            }
+            Self::Continued => out.write_str("went on"),
             Self::TimedOut => out.write_str("ran out"),
             Self::CoolingDown => out.write_str("was not over"),
         }
@@ -158,6 +171,9 @@ pub(super) trait Tracer {
     /// Drops what these steps found.
     fn forget(&mut self, _steps: Range<u32>) {}
 
+    /// Drops what one step found about one of its children.
+    fn forget_about(&mut self, _step: u32, _: NodeId) {}
+
     fn note(&mut self, _step: u32, _: NodeId, _: Span, _time: f64, _: Finding) {}
 }
 
@@ -170,6 +186,10 @@ impl Tracer for Trace {
 
     fn forget(&mut self, steps: Range<u32>) {
         self.reasons.retain(|(step, _)| !steps.contains(step));
+    }
+
+    fn forget_about(&mut self, step: u32, node: NodeId) {
+        self.reasons.retain(|(by, reason)| (*by, reason.node) != (step, node));
     }
 
     fn note(&mut self, step: u32, node: NodeId, span: Span, time: f64, finding: Finding) {

@@ -50,6 +50,9 @@ impl Parser<'_> {
         if starts_node && !self.is_enclosed {
             return None;
         }
+        if next == "is" && !self.token(0).starts_line && self.token(1).kind == Kind::Name {
+            return Some(BinaryOperator::Is);
+        }
         BinaryOperator::ALL.into_iter().find(|operator| operator.symbol() == next)
     }
 

@@ -8,8 +8,20 @@ use crate::ast::*;
 use crate::{Diagnostic, Dimension, Type};
 
 /// The words that start an item other than a block of settings.
-pub(super) const ITEMS: [&str; 8] =
-    ["tree", "network", "model", "feature", "blackboard", "shared", "gauge", "descriptor"];
+pub(super) const ITEMS: [&str; 12] = [
+    "tree",
+    "network",
+    "model",
+    "mission",
+    "task",
+    "reaction",
+    "feature",
+    "fuzzy",
+    "blackboard",
+    "shared",
+    "gauge",
+    "descriptor",
+];
 
 impl Parser<'_> {
     pub(super) fn file(&mut self) -> File {
@@ -45,7 +57,12 @@ impl Parser<'_> {
         let keyword =
             self.name("`tree`, `network`, `feature`, `blackboard` or a block of settings")?;
         match &*keyword {
-            "tree" | "network" => self.tree(&*keyword == "network").map(Item::Tree),
+            "tree" | "network" => self.tree(&keyword).map(Item::Tree),
+            "mission" | "task" | "reaction" => self.tree(&keyword).map(Item::Tree),
+            "fuzzy" => {
+                let feature = self.feature()?;
+                Ok(Item::Feature(Feature { terms: self.fuzzy_terms()?, ..feature }))
+            }
             "gauge" => self.gauge().map(Item::Gauge),
             "descriptor" => self.descriptor().map(Item::Descriptor),
             "shared" => {
@@ -77,14 +94,17 @@ impl Parser<'_> {
         }
     }
 
-    fn tree(&mut self, is_network: bool) -> Parsed<Tree> {
+    fn tree(&mut self, keyword: &str) -> Parsed<Tree> {
         let span = self.token(0).span;
         let name = self.name("the name of the behavior")?;
         let parameters = self.parameters()?;
         let version = self.version()?;
         let open = self.token(0).span;
-        if is_network {
-            let kind = self.network()?;
+        if keyword != "tree" {
+            let kind = match TaskKind::named(keyword) {
+                Some(kind) => self.task(kind)?,
+                None => self.network()?,
+            };
             let root = Node { span: open.to(self.previous()), ..kind.into() };
             return Ok(Tree { name, parameters, version, root, span });
         }
@@ -103,7 +123,7 @@ impl Parser<'_> {
         let name = self.name("the name of the feature")?;
         let parameters = self.parameters()?;
         self.expect("=")?;
-        Ok(Feature { name, parameters, value: self.enclosed(Self::expr)?, span })
+        Ok(Feature { name, parameters, value: self.enclosed(Self::expr)?, terms: Vec::new(), span })
     }
 
     fn block(&mut self, kind: Name, start: Span) -> Parsed<Block> {

@@ -8,6 +8,7 @@ mod models;
 mod networks;
 mod nodes;
 mod parser;
+mod tasks;
 mod traits;
 
 use std::sync::OnceLock;

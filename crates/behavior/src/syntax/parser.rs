@@ -217,7 +217,17 @@ impl<'a> Parser<'a> {
     /// Whether a line starts a behavior or feature, which shows that a brace was left open.
     fn at_definition(&self) -> bool {
         self.token(0).starts_line
-            && matches!(self.peek(0), "tree" | "network" | "model" | "feature")
+            && matches!(
+                self.peek(0),
+                "tree"
+                    | "network"
+                    | "model"
+                    | "feature"
+                    | "mission"
+                    | "task"
+                    | "reaction"
+                    | "fuzzy"
+            )
             && self.token(1).kind == Kind::Name
             && !self.token(1).starts_line
             && matches!(self.peek(2), "(" | "{" | "=" | ":" | "for")

@@ -1,4 +1,4 @@
-//! `drillmaster show`: the trees and networks of a file, as outlines or pictures.
+//! `drillmaster show`: the behaviors of a file, as outlines, sentences or pictures.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -7,7 +7,9 @@ use clap::Args;
 use drillmaster::{Behavior, Error, Result, vocabulary, write_atomically};
 use drillmaster_behavior::ast::{File, Tree};
 use drillmaster_report::{
-    Picture, draw_behavior, draw_descriptor, outline_behavior, outline_descriptor,
+    Picture, draw_behavior, draw_descriptor, draw_fuzzy_variable, draw_task_hierarchy,
+    outline_behavior, outline_descriptor, outline_fuzzy_variable, outline_task_hierarchy,
+    tree_in_words,
 };
 
 use super::console;
@@ -16,7 +18,7 @@ use super::console;
 pub(crate) struct Arguments {
     /// The behavior, a .drill file
     file: PathBuf,
-    /// Show only this tree or network, in all its versions
+    /// Show only this behavior, in all its versions
     #[arg(long, value_name = "NAME")]
     tree: Option<String>,
     /// Draw the behaviors in this file
@@ -25,6 +27,9 @@ pub(crate) struct Arguments {
     /// Draw the behaviors as SVG, on standard output unless --out is given
     #[arg(long)]
     svg: bool,
+    /// Say what the behaviors do in plain sentences
+    #[arg(long, conflicts_with_all = ["out", "svg"])]
+    words: bool,
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
@@ -33,19 +38,40 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let file = behavior.source().file();
     let trees = choose(file, &arguments)?;
     let descriptors = file.descriptors().filter(|_| arguments.tree.is_none());
+    let features = file.features().filter(|_| arguments.tree.is_none());
+    let library = Some(file).filter(|_| arguments.tree.is_none());
+    if arguments.words {
+        return console::print(in_words(trees, file));
+    }
     if arguments.out.is_none() && !arguments.svg {
-        let outlines = trees.iter().map(|tree| outline_behavior(tree, file));
+        let outlines = (library.and_then(outline_task_hierarchy).into_iter())
+            .chain(trees.iter().map(|tree| outline_behavior(tree, file)))
+            .chain(features.filter_map(outline_fuzzy_variable));
         let outlines: Vec<_> = outlines.chain(descriptors.map(outline_descriptor)).collect();
         return console::print(outlines.join("\n"));
     }
     let vocabulary = vocabulary();
-    let pictures = trees.iter().map(|tree| draw_behavior(tree, &vocabulary, file));
+    let pictures = (library.and_then(draw_task_hierarchy).into_iter())
+        .chain(trees.iter().map(|tree| draw_behavior(tree, &vocabulary, file)))
+        .chain(features.filter_map(draw_fuzzy_variable));
     let picture =
         Picture::stack(&pictures.chain(descriptors.map(draw_descriptor)).collect::<Vec<_>>());
     match &arguments.out {
         Some(path) => write_atomically(path, picture.svg()),
         None => console::print(picture.svg()),
     }
+}
+
+/// The first version of a behavior speaks for the others too.
+fn in_words(mut trees: Vec<&Tree>, file: &File) -> String {
+    let (vocabulary, mut names) = (vocabulary(), BTreeSet::new());
+    trees.retain(|tree| names.insert(&tree.name));
+    let told = trees.iter().map(|tree| {
+        let sentences = tree_in_words(tree, &vocabulary, file).into_iter();
+        let lines = sentences.map(|it| format!("{}{}\n", "  ".repeat(it.depth + 1), it.text));
+        format!("{}\n{}", tree.name, lines.collect::<String>())
+    });
+    told.collect::<Vec<_>>().join("\n")
 }
 
 /// This also keeps a slip of the hand from replacing the behavior with its picture.

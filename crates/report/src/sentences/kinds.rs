@@ -1,7 +1,8 @@
 //! The wording of nodes other than plain sequences, selectors and leaves.
 
 use drillmaster_behavior::ast::{
-    Argument, Composite, Control, Destination, Link, Node, NodeKind, Scope, Transition,
+    Argument, Clause, ClauseKind, Composite, Control, Destination, Link, Node, NodeKind, Scope,
+    Transition,
 };
 
 use super::Step;
@@ -74,12 +75,41 @@ pub(super) fn step(
             );
             block("be in one of these states, the first to begin with", parts)
         }
+        NodeKind::Task { kind, clauses, .. } => {
+            let names_parts = clauses.iter().any(|it| it.kind == ClauseKind::Uses);
+            let work = match in_order(children) {
+                Some(steps) => Some(block("meanwhile, again and again", vec![steps])),
+                None => {
+                    (!names_parts).then(|| Step::Do("work out the steps from all tasks".into()))
+                }
+            };
+            let said = clauses.iter().map(|it| Step::Do(clause(it, wording, scope)));
+            block(&format!("carry out this {}", kind.keyword()), said.chain(work).collect())
+        }
         NodeKind::State { name, transitions, .. } => {
             let parts = in_order(children).into_iter().chain(told(transitions));
             block(&format!("in “{}”", spaced(name)), parts.collect())
         }
         _ => block(&quoted, children),
     }
+}
+
+fn clause(clause: &Clause, wording: &Wording<'_>, scope: &Scope<'_>) -> String {
+    let said = clause.values.iter().map(|value| match clause.kind.is_condition() {
+        true => wording.clause(value, scope).text(),
+        false if clause.kind == ClauseKind::Cost => wording.value(value, scope),
+        false => format!("“{}”", spaced(&value.to_string())),
+    });
+    let opening = match clause.kind {
+        ClauseKind::When => "start only when",
+        ClauseKind::Needs => "start and go on only while",
+        ClauseKind::Unless => "break off and look for another way when",
+        ClauseKind::Achieves => "finish on seeing that",
+        ClauseKind::Uses => "plan with",
+        ClauseKind::Cost => "in a plan, count it as",
+        ClauseKind::Abandons => return "afterward, give up the whole plan".to_owned(),
+    };
+    format!("{opening} {}", said.collect::<Vec<_>>().join(", "))
 }
 
 fn transition(transition: &Transition, wording: &Wording<'_>, scope: &Scope<'_>) -> String {

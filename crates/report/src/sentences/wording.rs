@@ -24,6 +24,10 @@ impl Wording<'_> {
                 let parts = vec![self.clause(left, scope), self.clause(right, scope)];
                 Clause::joined(*operator == And, parts)
             }
+            (_, ExprKind::Binary { operator: Is, left, right }) => {
+                let (left, right) = (spaced(&left.to_string()), spaced(&right.to_string()));
+                Clause::Plain(format!("“{left}” is {right}"), format!("“{left}” is not {right}"))
+            }
             (_, ExprKind::Binary { operator, left, right }) => {
                 let (left, right) = (self.value(left, scope), self.value(right, scope));
                 let (verb, denied) = match operator {
@@ -42,6 +46,16 @@ impl Wording<'_> {
                         Clause::new(self.word(word, arguments, scope))
                     }
                     (None, "doing", [action]) => self.doing(&action.value, scope),
+                    (None, "matches", [condition, threshold]) => {
+                        let (said, threshold) = (
+                            self.clause(&condition.value, scope).text(),
+                            self.value(&threshold.value, scope),
+                        );
+                        Clause::Plain(
+                            format!("{said} (to a degree of at least {threshold})"),
+                            format!("it is less than {threshold} true that {said}"),
+                        )
+                    }
                     (None, "known", [value]) => {
                         Clause::new(format!("{} is known", self.value(&value.value, scope)))
                     }

@@ -15,6 +15,7 @@ impl<'a> Interpreter<'a> {
             NodeKind::Composite { kind, .. } => self.composite(*kind, it),
             NodeKind::Control { kind, .. } => self.control(*kind, it),
             NodeKind::Network { .. } => self.network(it),
+            NodeKind::Task { .. } => unreachable!("tasks are compared with brute force instead"),
             NodeKind::State { .. } => self.in_order(Success, it),
             NodeKind::Set { variable, value } if &**variable == "d" => {
                 self.descriptor = value.as_name().unwrap();
