@@ -1,6 +1,7 @@
 //! Learn readable behaviors for simulated entities from recordings, and run them.
 
 mod behavior;
+mod document;
 mod error;
 // For the command line. It speaks in the types of an inner crate, and is not supported API.
 #[doc(hidden)]

@@ -33,6 +33,8 @@ mod words;
 pub use chance::fingerprint;
 pub use open_ground::OpenGround;
 pub use scenario::{Files, Scenario, ScenarioError};
-pub use simulation::{Conclusion, ReloadError, RestoreError, SideLosses, Simulation};
+pub use simulation::{
+    Conclusion, Firing, Identity, ReloadError, RestoreError, Shot, SideLosses, Simulation,
+};
 pub use staging::Staging;
 pub use words::{is_spelling_of, scenario_vocabulary, vocabulary};

@@ -7,6 +7,7 @@ mod demo;
 mod dis_options;
 mod fmt;
 mod inspect;
+mod joining;
 mod learn;
 mod odds;
 mod read_options;
@@ -45,8 +46,8 @@ enum Command {
     Replay(replay::Arguments),
     /// Compare behaviors with recorded subjects, side by side
     Score(score::Arguments),
-    /// Run a scenario in the built-in world
-    Run(run::Arguments),
+    /// Run a scenario, by itself or in an exercise
+    Run(Box<run::Arguments>),
     /// Serve HLA federations over the HLA 4 Federate Protocol
     Rti(rti::Arguments),
     /// Rank strategies, find the best emphasis on them, and write a reasoner
@@ -79,7 +80,7 @@ impl Command {
             Command::Record(arguments) => record::run(arguments),
             Command::Replay(arguments) => replay::run(arguments),
             Command::Score(arguments) => score::run(arguments),
-            Command::Run(arguments) => run::run(arguments),
+            Command::Run(arguments) => run::run(*arguments),
             Command::Rti(arguments) => rti::run(arguments),
             Command::Odds(arguments) => odds::run(arguments),
             Command::Check(arguments) => check::run(arguments),

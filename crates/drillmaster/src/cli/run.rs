@@ -9,7 +9,9 @@ use drillmaster_behavior::{Dimension, constant, parse_expr};
 use drillmaster_world::SAME_TIME;
 
 use super::console;
+use super::joining::JoiningArguments;
 use super::reloads::{self, Reloads};
+use super::stopping::StopSignal;
 
 #[derive(Args)]
 pub(crate) struct Arguments {
@@ -57,6 +59,8 @@ pub(crate) struct Arguments {
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    joining: JoiningArguments,
 }
 
 pub(super) fn seconds(text: &str) -> Result<f64, String> {
@@ -91,9 +95,18 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let is_paced = arguments.reloads.watch;
     let mut reloads = Reloads::new(arguments.reloads, &arguments.scenario, changes, &scenario)?;
     let mut folder = ResultFolder::new(&arguments.out)?;
-    let mut running = match &arguments.restore {
-        Some(path) => scenario.restore(path)?,
-        None => scenario.start(arguments.seed),
+    let obstacles = [
+        ("--repeat", arguments.repeat.is_some()),
+        ("--save", arguments.save.is_some()),
+        ("--restore", arguments.restore.is_some()),
+    ];
+    let obstacle = obstacles.iter().find(|it| it.1).map(|it| it.0);
+    let joined =
+        arguments.joining.start(&arguments.scenario, &scenario, arguments.seed, obstacle)?;
+    let (mut member, mut running) = match (joined, &arguments.restore) {
+        (Some((member, running)), _) => (Some((member, StopSignal::catch())), running),
+        (None, Some(path)) => (None, scenario.restore(path)?),
+        (None, None) => (None, scenario.start(arguments.seed)),
     };
     arguments.why.iter().try_for_each(|name| running.trace(name))?;
     if arguments.save.is_some() {
@@ -110,10 +123,23 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let bar = console::progress_bar(scenario.duration().min(until) as u64)
         .with_message("simulated seconds");
     let (began, first) = (Instant::now(), running.elapsed());
+    let mut connection = Ok(());
     while !running.has_ended() && running.elapsed() < until - SAME_TIME {
         reloads.apply(&mut running)?;
-        running.step();
-        if is_paced {
+        if let Some((member, stop)) = &mut member {
+            connection = member.step(&mut running);
+            if connection.is_err() || member.is_over() || stop.has_come() {
+                break;
+            }
+            bar.set_message(if member.is_paused() {
+                "waiting for a start"
+            } else {
+                "simulated seconds"
+            });
+        } else {
+            running.step();
+        }
+        if is_paced && member.is_none() {
             let due = Duration::from_secs_f64(running.elapsed() - first);
             std::thread::sleep(due.saturating_sub(began.elapsed()));
         }
@@ -122,6 +148,10 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     bar.finish_and_clear();
     reloads.warn_of_unused();
     let mut run = running.result();
+    if let Some((mut member, _)) = member {
+        connection = connection.and_then(|()| member.leave(&mut running));
+        member.sum_up(&mut run);
+    }
     if let Some(count) = arguments.repeat {
         let bar = console::progress_bar(count.into()).with_message("seeds").with_position(1);
         run.repeat(count, arguments.threads.map(usize::from), || bar.inc(1))?;
@@ -130,6 +160,8 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     arguments.save.iter().try_for_each(|path| running.save(path))?;
     run.add_to(&mut folder);
     folder.write()?;
+    // What happened until an exercise was lost is worth keeping.
+    connection?;
     for name in &arguments.why {
         let reasons = running.why(name).unwrap_or_default();
         console::print(format!("Why {name} is doing that:\n{reasons}"))?;

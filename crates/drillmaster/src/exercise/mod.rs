@@ -1,8 +1,15 @@
 //! Recording live exercises, and running scenarios in them, over any protocol.
 
+mod ground;
+mod member;
+mod others;
+mod ours;
 mod recorder;
+mod settings;
 
+pub use self::member::{ExerciseSummary, Member};
 pub use self::recorder::{RecordSummary, Recorder};
+pub use self::settings::{SPEEDS, Settings};
 use crate::Error;
 
 fn failed(error: drillmaster_link::exercise::ExerciseError) -> Error {

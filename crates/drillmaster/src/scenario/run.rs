@@ -9,13 +9,14 @@ use drillmaster_world::Recording;
 use serde::{Serialize, Serializer};
 
 use super::{Repeats, Scenario, report};
+use crate::exercise::ExerciseSummary;
 use crate::{Error, Result, ResultFolder, write_atomically};
 
 /// A run that is under way.
 #[derive(Clone, Debug)]
 pub struct Running {
     scenario: Scenario,
-    simulation: Simulation,
+    pub(crate) simulation: Simulation,
 }
 
 /// What happened in one run of a scenario.
@@ -23,7 +24,7 @@ pub struct Running {
 pub struct Run {
     pub(super) scenario: Scenario,
     pub(super) recording: Recording,
-    pub(super) summary: RunSummary,
+    pub(crate) summary: RunSummary,
 }
 
 /// The contents of a run's `summary.json`.
@@ -46,6 +47,9 @@ pub struct RunSummary {
     /// How it came out with this and further seeds, if those were run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub repeats: Option<Repeats>,
+    /// What passed between it and an exercise, if it took part in one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) exercise: Option<ExerciseSummary>,
 }
 
 /// How a scenario came out with one seed.
@@ -167,6 +171,7 @@ impl Running {
             events: recording.events.len(),
             result: RunResult::of(&self.simulation),
             repeats: None,
+            exercise: None,
         };
         Run { scenario: self.scenario.clone(), recording, summary }
     }
@@ -230,6 +235,7 @@ impl fmt::Display for RunSummary {
         for (name, value) in measures {
             write!(out, "\n  {name}: {}", drillmaster_report::number(*value))?;
         }
+        self.exercise.iter().try_for_each(|exercise| write!(out, "\n{exercise}"))?;
         self.repeats.iter().try_for_each(|repeats| write!(out, "\n{repeats}"))
     }
 }

@@ -13,7 +13,8 @@ use std::time::{Duration, SystemTime};
 use super::decode::is_dis;
 use super::{CaptureWriter, Decoder, Encoder, Network, Version, socket};
 use crate::exercise::{
-    Exercise, ExerciseError, Identifier, Message, Oddities, Pace, Stamped, Timeouts,
+    Detonation, EntityReport, Exercise, ExerciseError, Fire, Identifier, Message, Oddities, Pace,
+    Stamped, Timeouts,
 };
 
 /// Bytes that may wait between the listening thread and its reader.
@@ -198,15 +199,15 @@ impl DisExercise {
         }
         let before = received.len();
         self.decoder.decode(arrival, &bytes, received);
-        let is_ours = |stamped: &mut Stamped| {
-            let sender = match &stamped.message {
-                Message::Entity(report) => Some(report.id),
-                Message::Left(id) => Some(*id),
-                Message::Fire(fire) => fire.shooter,
-                Message::Detonation(detonation) => detonation.shooter,
-                Message::Start | Message::Stop { .. } => None,
-            };
-            sender.is_some_and(|id| self.encoder.owns(id))
+        let is_ours = |stamped: &mut Stamped| match stamped.message {
+            Message::Entity(EntityReport { id, .. })
+            | Message::Left(id)
+            | Message::Fire(Fire { shooter: Some(id), .. })
+            | Message::Detonation(Detonation { shooter: Some(id), .. }) => self.encoder.owns(id),
+            Message::Detonation(Detonation { event, .. }) => {
+                self.settings.member == Some(Identifier { entity: 0, ..event })
+            }
+            _ => false,
         };
         let ours = received.extract_if(before.., is_ours).count();
         if ours > 0 && self.receivers.iter().any(|&to| self.settings.network.is_shared(to)) {

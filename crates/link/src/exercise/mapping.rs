@@ -55,6 +55,11 @@ impl Mapping {
         self.types.insert(0, (name.to_owned(), enumeration));
     }
 
+    /// Has a type that has no enumeration sent as another is.
+    pub fn add_type_like(&mut self, name: &str, like: &str) {
+        self.types.extend(self.enumeration(like).map(|it| (name.to_owned(), it)));
+    }
+
     /// Gives a weapon the enumeration of its munition, ahead of those that are there.
     pub fn set_weapon(&mut self, name: &str, munition: Enumeration) {
         self.weapons.insert(0, (name.to_owned(), munition));
@@ -97,6 +102,14 @@ impl Mapping {
             (None, 1..=3) => Some(FORCES[usize::from(force) - 1][0].to_owned()),
             (None, _) => Some(format!("force {force}")),
         }
+    }
+
+    /// The side that a force fights for. Unless it has one of its own, a further friendly or
+    /// opposing force is on the side of the first, and a neutral one is on none.
+    pub fn allegiance(&self, force: u8) -> Option<String> {
+        let is_listed = |force| self.sides.iter().any(|it| it.1 == force);
+        let force = if is_listed(force) { force } else { force.checked_sub(1)? % 3 + 1 };
+        self.side(force).filter(|_| force != 3 || is_listed(force))
     }
 
     /// The enumeration of a type, whose name may itself be one.

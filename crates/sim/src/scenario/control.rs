@@ -20,6 +20,8 @@ pub(crate) enum Control {
     Idle,
     /// A behavior that is ticked from outside, through the `World` trait.
     Outside,
+    /// Another simulator, which tells its state at each step.
+    Remote,
     Behavior(Assignment),
     Route {
         route: Arc<Route>,
@@ -49,6 +51,11 @@ pub(crate) struct Assignment {
 }
 
 impl Control {
+    /// Whether this world decides what becomes of it.
+    pub(crate) fn is_simulated(&self) -> bool {
+        !matches!(self, Self::Replay { .. } | Self::Remote)
+    }
+
     /// Whether it needs perception.
     pub(crate) fn decides(&self) -> bool {
         matches!(self, Self::Behavior(_) | Self::Outside)

@@ -73,6 +73,8 @@ const KEYS: &[&str] = &[
     "event",
     "end",
     "measure",
+    // Read by whoever joins one.
+    "exercise",
 ];
 /// Rows in the recording of one run.
 const MOST_ROWS: f64 = 1e7;

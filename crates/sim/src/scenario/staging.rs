@@ -89,7 +89,7 @@ impl Scenario {
     }
 
     /// The side of this name, which is added if it is new.
-    fn side(&mut self, name: &str) -> usize {
+    pub(crate) fn side(&mut self, name: &str) -> usize {
         let number = self.organization.sides.number(name);
         number.unwrap_or_else(|| {
             Arc::make_mut(&mut self.organization).sides.insert(name, Default::default())

@@ -94,10 +94,11 @@ pub(super) fn warn_of_distant_grid(scenario: &Scenario, table: &Table<'_>, file_
 }
 
 fn origin(value: Value<'_>) -> Read<LocalFrame> {
-    let table = value.table(&["lat", "lon"])?;
+    let table = value.table(&["lat", "lon", "alt"])?;
     let lat = table.need("lat", "49.94")?.quantity(Dimension::NONE, -90.0..=90.0)?;
     let lon = table.need("lon", "-119.39")?.quantity(Dimension::NONE, -180.0..=180.0)?;
-    Ok(LocalFrame::new(Geodetic::new(lat, lon, 0.0)))
+    let alt = table.optional("alt", |it| it.quantity(Dimension::LENGTH, -1e4..=1e4))?;
+    Ok(LocalFrame::new(Geodetic::new(lat, lon, alt.unwrap_or(0.0))))
 }
 
 fn add_map(layout: &mut Layout, name: &str, map: Map) -> Result<(), String> {

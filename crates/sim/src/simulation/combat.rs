@@ -4,7 +4,7 @@ use drillmaster_world::{AT_REST, EntityId, SAME_TIME, Vec2, World};
 
 use super::Simulation;
 use super::state::{AimOrder, Contact, Mark, Round};
-use crate::scenario::{Control, Weapon};
+use crate::scenario::Weapon;
 use crate::words::Stimulus;
 
 /// The cosine of 3°, within which a weapon points well enough to fire.
@@ -94,17 +94,10 @@ impl Simulation {
             None if weapon.is_indirect => mark + shooter.dice.within(weapon.scatter),
             None => mark + shooter.dice.within(weapon.suppression_radius / 2.0),
         };
-        if arrives {
-            let lands_at = now + weapon.flight;
-            self.state.rounds.push(Round {
-                lands_at,
-                point,
-                weapon: number,
-                by: Some(id),
-                hits,
-                is_indirect: weapon.is_indirect,
-            });
-        }
+        let (lands_at, is_indirect) = (now + weapon.flight, weapon.is_indirect);
+        let round = Round { lands_at, point, weapon: number, by: Some(id), hits, is_indirect };
+        self.note_fired(&round, target, arrives);
+        self.state.rounds.extend(arrives.then_some(round));
         self.log_at(
             now + scenario.step,
             Some(id),
@@ -162,7 +155,8 @@ impl Simulation {
         due.into_iter().for_each(|round| self.land(round));
     }
 
-    fn land(&mut self, round: Round) {
+    pub(super) fn land(&mut self, round: Round) {
+        self.note_landed(&round);
         let (scenario, now) = (self.scenario.clone(), self.time());
         let Round { point, by, hits, .. } = round;
         let weapon = &scenario.catalog.weapons[round.weapon];
@@ -238,12 +232,12 @@ impl Simulation {
         *suppression = (*suppression + amount).min(1.0);
     }
 
-    /// A replayed entity has only the damage of its track.
+    /// A replayed or remote entity has only the damage that it is said to have.
     fn harm(&mut self, id: EntityId, damage: f64, round: &Round) {
         let (scenario, now) = (self.scenario.clone(), self.time());
         let (placement, weapon) =
             (scenario.placement(id), scenario.catalog.weapons.name(round.weapon));
-        if matches!(placement.control, Control::Replay { .. }) {
+        if !placement.control.is_simulated() {
             return;
         }
         let entity = self.entity_mut(id);

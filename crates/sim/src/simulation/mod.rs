@@ -17,6 +17,7 @@ mod perception;
 mod playback;
 mod recorder;
 mod reloading;
+mod remote;
 mod roles;
 mod saving;
 mod sharing;
@@ -39,6 +40,8 @@ use self::history::Retention;
 use self::perception::Surroundings;
 use self::recorder::Recorder;
 pub use self::reloading::ReloadError;
+use self::remote::Exchange;
+pub use self::remote::{Firing, Identity, Shot};
 pub use self::saving::RestoreError;
 pub(crate) use self::sharing::Sharing;
 use self::start::Traits;
@@ -58,6 +61,8 @@ pub struct Simulation {
     retention: Retention,
 
     sharing: Sharing,
+    /// Set if it takes part in an exercise.
+    exchange: Option<Exchange>,
 
     // What is saved.
     traces: BTreeMap<EntityId, Trace>,
@@ -102,6 +107,7 @@ impl Simulation {
             agents,
             scenario,
             recorder: None,
+            exchange: None,
             surroundings: Surroundings::default(),
             collider: Collider::default(),
             strides: Vec::new(),

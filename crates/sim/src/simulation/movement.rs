@@ -98,6 +98,12 @@ impl Simulation {
                 let was_active = entity.is_active();
                 play(entity, &recording.tracks[*track], now, scenario.step);
                 self.are_ranks_stale |= was_active != entity.is_active();
+            } else if let (Control::Remote, Some(exchange)) =
+                (&placement.control, &mut self.exchange)
+            {
+                let was_active = entity.is_active();
+                exchange.reflect(id, entity);
+                self.are_ranks_stale |= was_active != entity.is_active();
             } else if !entity.is_active() {
                 entity.state.speed = 0.0;
             } else if kind.object.is_none() {

@@ -87,6 +87,11 @@ impl Recorder {
         Self { samples, entries: Vec::new(), serial: 0, left_out: 0, spells }
     }
 
+    pub(super) fn add_entity(&mut self) {
+        self.samples.push(Vec::new());
+        self.spells.push(Vec::new());
+    }
+
     pub(super) fn moment(&mut self, time: f64) -> Moment {
         self.serial += 1;
         Moment { time: tidy(time), serial: self.serial }

@@ -37,6 +37,7 @@ impl Simulation {
         if edited.step != old.step {
             return Err(ReloadError::OtherStep(old.step, edited.step));
         }
+        let edited = self.with_remotes(edited);
         // Behaviors bring messages of their own, so an edit can number them differently.
         let messages: Vec<_> =
             old.messages.iter().map(|(name, _)| edited.messages.number(name)).collect();

@@ -161,7 +161,7 @@ pub(super) fn state(scenario: &Scenario, seed: u64, retention: Retention) -> Sta
     }
 }
 
-fn entity(scenario: &Scenario, placement: &Placement, seed: u64) -> Entity {
+pub(super) fn entity(scenario: &Scenario, placement: &Placement, seed: u64) -> Entity {
     let (mut state, mut dice) = (placement.start, Dice::new(seed, &placement.name));
     if let Spot::Within(area) = placement.spot {
         state.position = scenario.areas[area].draw(&mut dice);

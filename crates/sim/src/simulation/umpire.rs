@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Simulation;
 use super::observing::truth;
 use super::state::{Letter, Round};
-use crate::scenario::{Control, Effect, Formula, HAZARD_CHANGES};
+use crate::scenario::{Effect, Formula, HAZARD_CHANGES};
 use crate::terrain::FeatureId;
 use crate::words::{FACTS, Fact};
 
@@ -100,8 +100,7 @@ impl Simulation {
 
     fn bring_about(&mut self, effect: &Effect, event: &str) {
         let (scenario, now) = (self.scenario.clone(), self.time());
-        let is_simulated =
-            |id: &&EntityId| !matches!(scenario.placement(**id).control, Control::Replay { .. });
+        let is_simulated = |id: &&EntityId| scenario.placement(**id).control.is_simulated();
         match effect {
             Effect::Enter(group) => {
                 for &id in group.iter().filter(is_simulated) {

@@ -3,9 +3,9 @@
 use drillmaster_learn::{Breeding, Refinement, Thesis};
 use toml::Spanned;
 
-use super::document::{Document, span_of};
 use super::layout::{MethodTable, Root};
 use crate::Result;
+use crate::document::{Document, span_of};
 
 /// The settings of both methods. Both are checked, since an option can choose either.
 pub(super) fn read(document: &Document<'_>, root: &Root) -> Result<(Refinement, Thesis)> {

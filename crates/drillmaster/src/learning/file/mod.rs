@@ -1,6 +1,5 @@
 //! Experiments as TOML.
 
-mod document;
 mod layout;
 mod methods;
 mod recordings;
@@ -12,10 +11,10 @@ use drillmaster_behavior::Span;
 use drillmaster_world::Setting;
 use toml::{Spanned, Value};
 
-use self::document::{Document, span_of};
 use self::layout::{Root, Table, Text, Version};
 use super::types::{EntityType, keep_one_type};
 use super::{Experiment, Options};
+use crate::document::{Document, span_of};
 use crate::{Behavior, Result, Scenario, Stage};
 
 const VERSION: i64 = 1;
@@ -92,8 +91,12 @@ fn body(document: &Document<'_>, table: &Table<Spanned<Value>>) -> Result<Vec<(S
     let read = |(key, value): (&Text, &Spanned<Value>)| {
         let name = key.get_ref();
         if Setting::named(name).is_none() {
-            let error =
-                document::unknown(span_of(key), "setting", name, &Setting::ALL.map(Setting::name));
+            let error = crate::document::unknown(
+                span_of(key),
+                "setting",
+                name,
+                &Setting::ALL.map(Setting::name),
+            );
             return Err(document.show(error));
         }
         document.expression(value, |expr| Setting::read(name, Span::default(), expr))

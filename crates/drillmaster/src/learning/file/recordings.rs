@@ -6,9 +6,9 @@ use drillmaster_behavior::{Dimension, Span, Type, constant};
 use drillmaster_formats::ReadOptions;
 use toml::{Spanned, Value};
 
-use super::document::{Document, span_of};
 use super::layout::{RecordingTable, Root, Text, Texts};
 use super::words::plain;
+use crate::document::{Document, span_of};
 use crate::learning::{Experiment, Options};
 use crate::pairs::{Source, is_same_file, short_names};
 use crate::{Result, Selection, Stage};

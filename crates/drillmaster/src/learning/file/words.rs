@@ -5,9 +5,9 @@ use drillmaster_behavior::{Diagnostic, Source, Span, Type, Vocabulary, check, pa
 use drillmaster_learn::{Leaves, objective};
 use drillmaster_world::TARGET;
 
-use super::document::{Document, span_of};
 use super::layout::{Root, Text, Texts};
 use crate::Result;
+use crate::document::{Document, span_of};
 use crate::learning::Experiment;
 
 /// In one list of leaves, features or objectives.

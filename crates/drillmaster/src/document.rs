@@ -1,4 +1,4 @@
-//! The text of an experiment's file, and errors that point at it.
+//! The text of a TOML file, and errors that point at it.
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -13,25 +13,29 @@ use crate::{Error, Result, read_text};
 
 const LARGEST_FILE: u64 = 1 << 20;
 
-pub(super) struct Document<'a> {
+pub(crate) struct Document<'a> {
     path: &'a Path,
     text: String,
 }
 
-pub(super) fn span_of<T>(value: &Spanned<T>) -> Span {
+pub(crate) fn span_of<T>(value: &Spanned<T>) -> Span {
     Span { start: value.span().start, end: value.span().end }
 }
 
 impl<'a> Document<'a> {
-    pub(super) fn read(path: &'a Path) -> Result<Self> {
+    pub(crate) fn read(path: &'a Path) -> Result<Self> {
         if path.metadata().is_ok_and(|facts| facts.len() > LARGEST_FILE) {
             let path = path.display();
             return Err(Error::input(format!("{path} is over 1 MB, too large for an experiment")));
         }
+        Self::of_any_size(path)
+    }
+
+    pub(crate) fn of_any_size(path: &'a Path) -> Result<Self> {
         Ok(Self { path, text: read_text(path)? })
     }
 
-    pub(super) fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+    pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         toml::from_str(&self.text).map_err(|error| {
             // An error at the very end of a line or of the file still needs a place to show.
             let span = error.span().filter(|at| at.end > 0).map_or(Span::default(), |at| {
@@ -45,20 +49,20 @@ impl<'a> Document<'a> {
     }
 
     /// A path that the file gives, from the file's own folder.
-    pub(super) fn beside(&self, name: &str) -> PathBuf {
+    pub(crate) fn beside(&self, name: &str) -> PathBuf {
         self.path.parent().unwrap_or(Path::new("")).join(name)
     }
 
-    pub(super) fn show(&self, diagnostic: Diagnostic) -> Error {
+    pub(crate) fn show(&self, diagnostic: Diagnostic) -> Error {
         Error::input(render(&self.path.display().to_string(), &self.text, &[diagnostic]))
     }
 
-    pub(super) fn error(&self, span: Span, message: impl Display, help: impl Display) -> Error {
+    pub(crate) fn error(&self, span: Span, message: impl Display, help: impl Display) -> Error {
         self.show(Diagnostic::error(span, message.to_string()).with_help(help.to_string()))
     }
 
     /// Blames a value for an error that already says what to do.
-    pub(super) fn blame(&self, span: Span, error: impl Display) -> Error {
+    pub(crate) fn blame(&self, span: Span, error: impl Display) -> Error {
         let message = error.to_string();
         // One that quotes another file is shown as it is.
         if message.starts_with("error") {
@@ -71,7 +75,7 @@ impl<'a> Document<'a> {
     }
 
     /// Shows an error in the text `value` at its place within the quotes at `span`.
-    pub(super) fn inside(&self, span: Span, value: &str, error: Diagnostic) -> Error {
+    pub(crate) fn inside(&self, span: Span, value: &str, error: Diagnostic) -> Error {
         let offset = self.text.get(span.range()).and_then(|written| written.find(value));
         let is_within = error.span.start < error.span.end && error.span.end <= value.len();
         let span = offset.filter(|_| is_within).map_or(span, |offset| Span {
@@ -82,7 +86,7 @@ impl<'a> Document<'a> {
     }
 
     /// Reads a value as an expression of the behavior language, and hands that to `read`.
-    pub(super) fn expression<T>(
+    pub(crate) fn expression<T>(
         &self,
         value: &Spanned<Value>,
         read: impl FnOnce(&Expr) -> Result<T, Diagnostic>,
@@ -102,7 +106,7 @@ impl<'a> Document<'a> {
 }
 
 /// A name that is none of those `known`. `what` is a noun such as "key".
-pub(super) fn unknown(span: Span, what: &str, name: &str, known: &[&str]) -> Diagnostic {
+pub(crate) fn unknown(span: Span, what: &str, name: &str, known: &[&str]) -> Diagnostic {
     let error = Diagnostic::error(span, format!("unknown {what} `{name}`"));
     error.with_help(format!("here, choose from {}", listed(known))).suggesting(name, known.to_vec())
 }
@@ -126,6 +130,7 @@ fn in_plain_words(span: Span, message: &str) -> Diagnostic {
     };
     let wanted = match wanted {
         "u32" | "u64" | "usize" => "a whole number, 0 or more, without quotes",
+        "i64" => "a whole number without quotes",
         "f64" => "a number without quotes",
         "a boolean" => "true or false, without quotes",
         "a string" => "text in quotes",
