@@ -3,3 +3,4 @@
 pub mod dis;
 pub mod exercise;
 pub mod hla;
+pub mod supervision;

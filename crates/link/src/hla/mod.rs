@@ -5,4 +5,4 @@ pub mod fom;
 mod protocol;
 pub mod rpr;
 pub mod rti;
-mod session;
+pub(crate) mod session;

@@ -1,3 +1,5 @@
 //! DIS and HLA over loopback. One test binary, so that it is linked once.
 
 mod rti;
+#[cfg(unix)]
+mod supervision;

@@ -8,10 +8,7 @@ use std::time::{Duration, Instant};
 
 use rustls::pki_types::ServerName;
 
-use super::{
-    LARGEST_BACKLOG, Outbox, Reader, TCP_PORT, TLS_PORT, Writer, is_timeout, lock, split, tls,
-    with_port,
-};
+use super::{LARGEST_BACKLOG, Outbox, Reader, Writer, is_timeout, lock, place_of, split, tls};
 use crate::hla::federate::{ConnectOptions, RtiError};
 use crate::hla::protocol::callbacks::SUCCEEDED;
 use crate::hla::protocol::frame::{self, Frame, Kind, NO_NUMBER, status};
@@ -252,10 +249,9 @@ impl Route {
                 "`{address}` is no address of an RTI: {cause}; write HOST:PORT or tls://HOST:PORT"
             )
         };
-        let (place, trust) = match (address.split_once("://"), &options.trust) {
-            (None, None) => (with_port(address, TCP_PORT), None),
-            (Some(("tcp", rest)), None) => (with_port(rest, TCP_PORT), None),
-            (Some(("tls", rest)), Some(trust)) => (with_port(rest, TLS_PORT), Some(trust)),
+        let trust = match (address.split_once("://"), &options.trust) {
+            (None | Some(("tcp", _)), None) => None,
+            (Some(("tls", _)), Some(trust)) => Some(trust),
             (Some(("tls", _)), None) => {
                 return Err(format!("to reach {address}, name a file of certificates to trust"));
             }
@@ -264,6 +260,7 @@ impl Route {
             }
             (Some((scheme, _)), _) => return Err(mistaken(&format!("{scheme} is not supported"))),
         };
+        let place = place_of(address);
         let addresses = place.to_socket_addrs().map_err(|error| mistaken(&error))?.collect();
         let Some(trust) = trust else { return Ok(Self { addresses, tls: None }) };
         let host = place.rsplit_once(':').map_or("", |(host, _)| host).trim_matches(['[', ']']);

@@ -24,6 +24,15 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// The `HOST:PORT` of an RTI's address as federates write it.
+pub(crate) fn place_of(address: &str) -> String {
+    match address.split_once("://") {
+        Some(("tls", rest)) => with_port(rest, TLS_PORT),
+        Some((_, rest)) => with_port(rest, TCP_PORT),
+        None => with_port(address, TCP_PORT),
+    }
+}
+
 /// Adds `port` to an address that has none.
 pub(crate) fn with_port(address: &str, port: u16) -> String {
     if address.parse::<std::net::Ipv6Addr>().is_ok() {
