@@ -12,7 +12,7 @@ use crate::split::{Stretch, restarts};
 use crate::{Candidate, Epoch, Leaves, Scored, Scoring, Study, Tree, Watcher};
 
 /// Stands in for an error that is infinite or unknown, so that scores can be summed and stored.
-const HOPELESS: f64 = 1e30;
+pub(crate) const HOPELESS: f64 = 1e30;
 
 /// The weight of restarted stretches beside whole runs, unless the subjects follow crisp rules.
 ///
@@ -312,12 +312,18 @@ fn key(candidate: &Candidate, subject: Option<&str>, leaves: &Leaves) -> u128 {
     hash.digest128()
 }
 
-fn words(tree: &Tree, leaves: &Leaves) -> Vec<u64> {
+pub(crate) fn words(tree: &Tree, leaves: &Leaves) -> Vec<u64> {
     match tree {
         Tree::Leaf(leaf) => [leaf.template as u64]
             .into_iter()
             .chain(leaf.values.iter().map(|value| value.to_bits()))
             .collect(),
+        Tree::Branch(head, children) => {
+            let mut all = words(&Tree::Leaf(head.clone()), leaves);
+            all.push(children.len() as u64);
+            all.extend(children.iter().flat_map(|child| words(child, leaves)));
+            all
+        }
         Tree::Composite(kind, children) => {
             let is_condition = |child: &Tree| {
                 child.as_leaf().is_some_and(|leaf| leaves.is_condition(leaf.template))

@@ -1,6 +1,6 @@
 //! The leaves that a search may use, and the way from its trees to the language's.
 
-use drillmaster_behavior::ast::{Argument, Expr, ExprKind, Node, UnaryOperator};
+use drillmaster_behavior::ast::{Argument, Control, Expr, ExprKind, Node, NodeKind, UnaryOperator};
 use drillmaster_behavior::{Diagnostic, Dimension, Vocabulary, parse_expr, render};
 use drillmaster_world::Simulator;
 use rand::Rng;
@@ -49,6 +49,8 @@ pub(crate) enum Role {
     },
     /// A call of a tree, an assignment or a whole part: it may do anything.
     Opaque,
+    /// The head of a branch.
+    Head,
     /// A part of the user's tree that every candidate must keep.
     Locked,
 }
@@ -138,6 +140,15 @@ impl Leaves {
             let children =
                 node.children().iter().map(|child| self.adopt(child, skeleton, simulator));
             return Tree::Composite(kind, children.collect());
+        } else if can_open(node) {
+            let mut head = node.clone();
+            head.children_mut().into_iter().for_each(Vec::clear);
+            let (template, values) = Template::opening(&head);
+            self.entries.push(Entry { template, role: Role::Head, is_offered: false });
+            let head = Leaf { template: self.entries.len() - 1, values };
+            let children =
+                node.children().iter().map(|child| self.adopt(child, skeleton, simulator));
+            return Tree::Branch(head, children.collect());
         } else {
             let (template, values) = Template::opening(node);
             let mut has_lock = false;
@@ -193,9 +204,21 @@ impl Leaves {
         &self.entries[index].template
     }
 
-    /// The indices of the templates from which new nodes may be made.
+    /// The indices of the templates from which new leaves may be made.
     pub fn offered(&self) -> impl Iterator<Item = usize> {
-        (0..self.entries.len()).filter(|&index| self.entries[index].is_offered)
+        (0..self.entries.len())
+            .filter(|&index| self.entries[index].is_offered && self.role(index) != Role::Head)
+    }
+
+    /// The indices of the templates from which new branches may be made.
+    pub fn heads(&self) -> impl Iterator<Item = usize> {
+        (0..self.entries.len())
+            .filter(|&index| self.entries[index].is_offered && self.role(index) == Role::Head)
+    }
+
+    /// Whether this head runs its children as one sequence.
+    pub(crate) fn is_decorator(&self, index: usize) -> bool {
+        matches!(self.template(index).node.kind, NodeKind::Control { kind, .. } if kind != Control::Parallel)
     }
 
     /// Whether the template with this index only asks a question.
@@ -243,7 +266,7 @@ impl Leaves {
     /// The number of nodes that `tree` has in the language, where locked parts count in full.
     pub fn size(&self, tree: &Tree) -> usize {
         match tree {
-            Tree::Composite(_, children) => {
+            Tree::Composite(_, children) | Tree::Branch(_, children) => {
                 1 + children.iter().map(|child| self.size(child)).sum::<usize>()
             }
             Tree::Leaf(leaf) => self.template(leaf.template).node.size(),
@@ -269,6 +292,12 @@ impl Leaves {
                 *kind,
                 children.iter().map(|child| self.node_with(whole, child, fill)).collect(),
             ),
+            Tree::Branch(head, children) => {
+                let mut node = self.template(head.template).filled(|slot, _| fill(head, slot));
+                let children = children.iter().map(|child| self.node_with(whole, child, fill));
+                node.children_mut().expect("a head has room for children").extend(children);
+                node
+            }
             Tree::Leaf(leaf) => match self.short_doing(whole, leaf) {
                 Some(name) => {
                     Node::leaf(Expr::call("doing", vec![Argument::positional(Expr::name(name))]))
@@ -298,12 +327,30 @@ fn checked(
     let template = Template::parse(text)?;
     for end in [|slot: &Slot| slot.low, |slot: &Slot| slot.high] {
         let values: Vec<f64> = template.slots.iter().map(end).collect();
-        skeleton.compile(template.node(&values), simulator.vocabulary())?;
+        let mut node = template.node(&values);
+        if let Some(children) = node.children_mut().filter(|_| template.is_head()) {
+            // As many as any `parallel` could ask for.
+            children.resize(8, Node::leaf(Expr::bool(true)));
+        }
+        skeleton.compile(node, simulator.vocabulary())?;
     }
     Ok(template)
 }
 
+/// Whether the search can change a node's children. A reasoner's must be options, and a network's states.
+fn can_open(node: &Node) -> bool {
+    let is_plain = match node.kind {
+        NodeKind::Composite { .. } => true,
+        NodeKind::Control { kind, .. } => !matches!(kind, Control::Reasoner | Control::Placeholder),
+        _ => false,
+    };
+    is_plain && !node.children().is_empty()
+}
+
 fn role_of(template: &Template, skeleton: &Skeleton, simulator: &dyn Simulator) -> Role {
+    if template.is_head() {
+        return Role::Head;
+    }
     let Some(expr) = template.expr() else { return Role::Opaque };
     let Some((name, arguments)) = expr.as_call() else { return Role::Condition };
     if skeleton.calls_tree(name) {

@@ -16,6 +16,7 @@ mod learning;
 mod leaves;
 mod numeric;
 mod objective;
+pub mod practice;
 mod problem;
 mod refine;
 mod skeleton;
@@ -29,7 +30,8 @@ pub mod validate;
 
 pub use error::LearnError;
 pub use evolve::{
-    Breeding, Epoch, Mutation, MutationWeight, Scored, crossover, nsga2, random_tree, simplify,
+    Breeding, Epoch, Mutation, MutationWeight, Scored, Stock, crossover, nsga2, random_tree,
+    simplify,
 };
 pub use induce::{Readings, Rules, Table, induce};
 pub use judge::{Judge, Score};

@@ -6,10 +6,10 @@ use drillmaster_world::{Body, Drill, Episode, Pair, Setting, Simulator, setting_
 use crate::calibrate::{Calibration, Givens, brisk_speed, calibrate};
 use crate::error::{LearnError, Result};
 use crate::induce::{Induction, induce_from_recordings};
-use crate::leaves::{Role, Scales};
+use crate::leaves::Scales;
 use crate::numeric::{quantile, to_digits};
 use crate::split::{Holding, Split};
-use crate::{Leaves, Objective, Plan, Problem, Scoring, Skeleton, Tree, Watcher};
+use crate::{Leaves, Objective, Plan, Problem, Scoring, Skeleton, Stock, Tree, Watcher};
 
 /// The least that can be learned from: rows of a subject beside its target, and seconds.
 const SHORTEST: (usize, f64) = (20, 5.0);
@@ -151,13 +151,7 @@ impl<'a> Study<'a> {
 
     /// Whether `tree` has each locked part of the user's tree once, in the same order.
     pub fn keeps_locks(&self, tree: &Tree) -> bool {
-        let locks = |tree: &Tree| -> Vec<usize> {
-            tree.leaves()
-                .map(|leaf| leaf.template)
-                .filter(|&template| self.leaves.role(template) == Role::Locked)
-                .collect()
-        };
-        self.start.as_ref().is_none_or(|start| locks(start) == locks(tree))
+        Stock::keeps_locks(self, tree)
     }
 
     /// The complete file of a candidate.
@@ -242,6 +236,16 @@ impl<'a> Study<'a> {
 
     pub(crate) fn training_episodes(&self) -> usize {
         self.training_episodes
+    }
+}
+
+impl Stock for Study<'_> {
+    fn leaves(&self) -> &Leaves {
+        &self.leaves
+    }
+
+    fn start(&self) -> Option<&Tree> {
+        self.start.as_ref()
     }
 }
 

@@ -26,10 +26,16 @@ pub struct Template {
 }
 
 impl Template {
-    /// Reads a leaf in which `LOW..HIGH` or `?` stands for a number. Spans refer to `text`.
+    /// Reads a leaf in which `LOW..HIGH` or `?` stands for a number, or the head of a branch, in which
+    /// `{ ... }` stands for the children. Spans refer to `text`.
     pub(crate) fn parse(text: &str) -> Result<Self, Vec<Diagnostic>> {
-        let (plain, ranges) = strip_ranges(text)?;
-        let node = parse_node(&plain)?;
+        let open =
+            text.trim_end().strip_suffix('}').and_then(|it| it.trim_end().strip_suffix("..."));
+        let head = open.filter(|it| it.trim_end().ends_with('{'));
+        let (plain, ranges) =
+            strip_ranges(&head.map_or(text.to_owned(), |head| format!("{head} true }}")))?;
+        let mut node = parse_node(&plain)?;
+        node.children_mut().filter(|_| head.is_some()).into_iter().for_each(Vec::clear);
         let mut slots = Vec::new();
         for (place, (span, _, unit)) in numbers(&node).into_iter().enumerate() {
             if let Some((_, range)) = ranges.iter().find(|(at, _)| span.range().contains(at)) {
@@ -77,6 +83,11 @@ impl Template {
             }
         });
         node
+    }
+
+    /// Whether its children are left to the search.
+    pub(crate) fn is_head(&self) -> bool {
+        matches!(&self.node.kind, NodeKind::Composite { children, .. } | NodeKind::Control { children, .. } if children.is_empty())
     }
 
     pub(crate) fn expr(&self) -> Option<&Expr> {

@@ -13,9 +13,12 @@ pub struct Leaf {
 
 /// A behavior tree, or a part of one. Nodes are numbered from 0, parents first.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Tree {
     /// A sequence or selector.
     Composite(Composite, Vec<Tree>),
+    /// Any other node with children, such as a guard or a timeout: its head, and those.
+    Branch(Leaf, Vec<Tree>),
     /// A condition, an action, or a part of the user's tree that the search cannot look into.
     Leaf(Leaf),
 }
@@ -29,8 +32,32 @@ impl Tree {
     /// The nodes directly below.
     pub fn children(&self) -> &[Self] {
         match self {
-            Self::Composite(_, children) => children,
+            Self::Composite(_, children) | Self::Branch(_, children) => children,
             Self::Leaf(_) => &[],
+        }
+    }
+
+    pub(crate) fn children_mut(&mut self) -> Option<&mut Vec<Self>> {
+        match self {
+            Self::Composite(_, children) | Self::Branch(_, children) => Some(children),
+            Self::Leaf(_) => None,
+        }
+    }
+
+    /// This kind of node with other children. A leaf stays as it is.
+    pub(crate) fn with_children(&self, children: Vec<Self>) -> Self {
+        match self {
+            Self::Composite(kind, _) => Self::Composite(*kind, children),
+            Self::Branch(head, _) => Self::Branch(head.clone(), children),
+            Self::Leaf(_) => self.clone(),
+        }
+    }
+
+    /// This node if it is a leaf, or its head if it is a branch.
+    pub(crate) fn numbers(&self) -> Option<&Leaf> {
+        match self {
+            Self::Leaf(leaf) | Self::Branch(leaf, _) => Some(leaf),
+            Self::Composite(..) => None,
         }
     }
 
@@ -38,7 +65,7 @@ impl Tree {
     pub fn as_leaf(&self) -> Option<&Leaf> {
         match self {
             Self::Leaf(leaf) => Some(leaf),
-            Self::Composite(..) => None,
+            Self::Composite(..) | Self::Branch(..) => None,
         }
     }
 
@@ -61,7 +88,7 @@ impl Tree {
             return self;
         }
         number -= 1;
-        if let Self::Composite(_, children) = self {
+        if let Some(children) = self.children_mut() {
             for child in children {
                 match number.checked_sub(child.size()) {
                     Some(rest) => number = rest,
@@ -80,18 +107,16 @@ impl Tree {
         tree
     }
 
-    /// The leaves, from left to right.
+    /// The leaves and the heads of branches, from left to right.
     pub fn leaves(&self) -> impl Iterator<Item = &Leaf> {
-        self.nodes().into_iter().filter_map(Self::as_leaf)
+        self.nodes().into_iter().filter_map(Self::numbers)
     }
 
-    /// Visits the leaves from left to right, to change them.
+    /// Visits those in the same order, to change them.
     pub fn change_leaves(&mut self, change: &mut impl FnMut(&mut Leaf)) {
-        match self {
-            Self::Composite(_, children) => {
-                children.iter_mut().for_each(|child| child.change_leaves(change))
-            }
-            Self::Leaf(leaf) => change(leaf),
+        if let Self::Leaf(leaf) | Self::Branch(leaf, _) = self {
+            change(leaf);
         }
+        self.children_mut().into_iter().flatten().for_each(|child| child.change_leaves(change));
     }
 }

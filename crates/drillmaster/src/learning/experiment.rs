@@ -8,6 +8,7 @@ use drillmaster_world::{Pair, Setting, Simulator, Team};
 use serde_json::{Value, json};
 
 use super::LearningResult;
+use super::practice::Regimen;
 use crate::{Behavior, Error, Result, Stage};
 
 /// What to learn, from what, and scored how.
@@ -41,6 +42,7 @@ pub struct Experiment {
     pub stage: Stage,
     /// The seed of every random choice.
     pub seed: u64,
+    pub(super) regimen: Option<Regimen>,
     pub(super) features: Vec<Feature>,
     pub(super) recordings: Vec<PathBuf>,
 }
@@ -103,6 +105,7 @@ impl Experiment {
             compare: Vec::new(),
             stage: Stage::default(),
             seed: 1,
+            regimen: None,
             features: Vec::new(),
             recordings: Vec::new(),
         }

@@ -31,6 +31,7 @@ pub(super) fn fingerprint(experiment: &Experiment) -> Result<Fingerprint> {
         // Teams are learned in seconds, and keep no scores.
         teams: _,
         held_out_teams: _,
+        regimen,
         compare: _,
         recordings: _,
     } = experiment;
@@ -63,9 +64,12 @@ pub(super) fn fingerprint(experiment: &Experiment) -> Result<Fingerprint> {
         ("program version", &env!("CARGO_PKG_VERSION")),
     ];
     let routes = (!routes.is_empty()).then_some(("route", &routes as &dyn Debug));
+    let practice = regimen.as_ref().map(|it| it.identity());
+    let practice = practice.as_ref().map(|it| ("practice", it as &dyn Debug));
     Ok(inputs
         .into_iter()
         .chain(routes)
+        .chain(practice)
         .map(|(name, input)| (name.to_owned(), hash(input)))
         .collect())
 }

@@ -21,6 +21,7 @@ mod experiment;
 mod file;
 mod fingerprint;
 mod options;
+mod practice;
 mod result;
 mod summary;
 mod tracks;
@@ -30,14 +31,15 @@ mod writing;
 pub use drillmaster_behavior::ast::Composite;
 pub use drillmaster_learn::{
     Algorithm, Breeding, Candidate, Difference, Findings, Judge, Leaf, LearnError, Leaves,
-    Mutation, MutationWeight, Objective, Plan, Refinement, Score, Scored, Scoring, Study, Thesis,
-    Tree, Watcher,
+    Mutation, MutationWeight, Objective, Plan, Refinement, Score, Scored, Scoring, Stock, Study,
+    Thesis, Tree, Watcher,
 };
 pub use drillmaster_world::{Body, EntityState, Episode, Setting};
 
 pub use self::checkpoint::Checkpoint;
 pub use self::experiment::{Experiment, Method};
 pub use self::options::{MethodName, Options};
+pub use self::practice::{Estimate, PracticeResult, PracticeSummary, Tested};
 pub use self::result::LearningResult;
 pub use self::summary::{FinalistSummary, LearningSummary, PairSummary};
 pub(crate) use self::tracks::replayed;

@@ -19,6 +19,7 @@ use drillmaster_world::{Elevation, Forces, Map, Recording, Route};
 use self::assuming::Assumptions;
 pub use self::changes::Changes;
 pub use self::repeats::{Repeats, Spread};
+pub(crate) use self::review::add_review;
 pub use self::run::{Run, RunResult, RunSummary, Running};
 use crate::{Error, Result, read_recording, read_text};
 

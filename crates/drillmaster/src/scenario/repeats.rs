@@ -95,7 +95,7 @@ impl Repeats {
 }
 
 impl Spread {
-    fn of(mut values: Vec<f64>) -> Self {
+    pub(crate) fn of(mut values: Vec<f64>) -> Self {
         values.retain(|value| value.is_finite());
         let count = values.len();
         let mean = values.iter().sum::<f64>() / count as f64;

@@ -15,7 +15,7 @@ const MOST_TRACKS: usize = 200;
 const MOST_SHAPES: usize = 2000;
 const MOST_LOSSES: usize = 300;
 
-pub(super) fn add_review(page: &mut Page, recording: &Recording, scenario: &Scenario) {
+pub(crate) fn add_review(page: &mut Page, recording: &Recording, scenario: &Scenario) {
     let terrain = scenario.terrain();
     page.heading("What happened").playback(&playback(recording, terrain));
     add_losses(page, recording, &scenario.objects().collect());

@@ -77,7 +77,11 @@ pub(super) fn as_map<S: Serializer>(
 }
 
 impl RunResult {
-    pub(super) fn of(simulation: &Simulation) -> Self {
+    pub(crate) fn at_start(scenario: &Scenario) -> Self {
+        Self::of(&Simulation::new(scenario.0.clone(), 0))
+    }
+
+    pub(crate) fn of(simulation: &Simulation) -> Self {
         let drillmaster_sim::Conclusion { outcome, sides, measures } = simulation.conclusion();
         Self { seed: simulation.seed(), duration: simulation.elapsed(), outcome, sides, measures }
     }

@@ -3,12 +3,15 @@
 use rand::Rng;
 use serde::Serialize;
 
-use super::{MutationWeight, crossover, nsga2, random_tree, simplify};
+use super::branches::rebranched;
+use super::{MutationWeight, Stock, crossover, nsga2, random_tree, simplify};
 use crate::error::{LearnError, Result};
-use crate::{Candidate, Score, Study, Tree};
+use crate::{Candidate, Score, Tree};
 
 /// Attempts per wanted individual before settling for fewer: a small vocabulary has few trees.
 const ATTEMPTS: usize = 100;
+/// The share of offspring that gain or lose a branch, where the leaves offer any.
+const REBRANCHING: f64 = 0.15;
 
 /// A candidate and how it did.
 #[derive(Clone, Debug)]
@@ -110,7 +113,7 @@ impl Breeding {
     /// keep the locked parts, and differ from each other and from `known`.
     pub fn distinct(
         &self,
-        study: &Study<'_>,
+        stock: &impl Stock,
         known: &[Scored],
         count: usize,
         mut make: impl FnMut() -> Candidate,
@@ -121,9 +124,9 @@ impl Breeding {
                 break;
             }
             let mut candidate = make();
-            candidate.tree = simplify(&candidate.tree, study.leaves());
+            candidate.tree = simplify(&candidate.tree, stock.leaves());
             let mut others = made.iter().chain(known.iter().map(|scored| &scored.candidate));
-            if self.admits(&candidate.tree, study) && others.all(|other| *other != candidate) {
+            if self.admits(&candidate.tree, stock) && others.all(|other| *other != candidate) {
                 made.push(candidate);
             }
         }
@@ -131,31 +134,33 @@ impl Breeding {
     }
 
     /// The user's own tree may be larger than the limit, and then so may its offspring.
-    pub(crate) fn admits(&self, tree: &Tree, study: &Study<'_>) -> bool {
-        let most = self.max_nodes.max(study.start().map_or(0, |start| study.leaves().size(start)));
-        (self.min_nodes..=most).contains(&study.leaves().size(tree)) && study.keeps_locks(tree)
+    pub(crate) fn admits(&self, tree: &Tree, stock: &impl Stock) -> bool {
+        let most = self.max_nodes.max(stock.start().map_or(0, |start| stock.leaves().size(start)));
+        (self.min_nodes..=most).contains(&stock.leaves().size(tree)) && stock.keeps_locks(tree)
     }
 
     /// A tree of any allowed size.
-    pub fn random_tree(&self, study: &Study<'_>, random: &mut impl Rng) -> Tree {
-        random_tree(random.random_range(self.min_nodes..=self.max_nodes), study.leaves(), random)
+    pub fn random_tree(&self, stock: &impl Stock, random: &mut impl Rng) -> Tree {
+        random_tree(random.random_range(self.min_nodes..=self.max_nodes), stock.leaves(), random)
     }
 
     /// A child by crossover or by mutation, of parents that `choose` picks.
     pub fn child<'a, R: Rng>(
         &self,
-        study: &Study<'_>,
+        stock: &impl Stock,
         epoch: usize,
         choose: &impl Fn(&mut R) -> &'a Candidate,
         random: &mut R,
     ) -> Candidate {
         let parent = choose(random);
-        let tree = if random.random_bool(self.crossover_rate) {
+        let tree = if stock.leaves().heads().next().is_some() && random.random_bool(REBRANCHING) {
+            rebranched(&parent.tree, stock.leaves(), random)
+        } else if random.random_bool(self.crossover_rate) {
             crossover(&parent.tree, &choose(random).tree, random)
         } else {
             MutationWeight::choose(&self.mutations, epoch, &parent.tree, random).map_or_else(
                 || parent.tree.clone(),
-                |mutation| mutation.apply(&parent.tree, study.leaves(), random),
+                |mutation| mutation.apply(&parent.tree, stock.leaves(), random),
             )
         };
         Candidate { tree, body: parent.body }

@@ -8,6 +8,18 @@ use crate::{Leaves, Tree};
 /// `tree` without empty, unreachable and needlessly nested nodes. On every tick it takes the same
 /// actions and returns the same status.
 pub fn simplify(tree: &Tree, leaves: &Leaves) -> Tree {
+    if let Tree::Branch(head, children) = tree {
+        let children = match leaves.is_decorator(head.template) {
+            // A decorator's children are a sequence.
+            true => match simplify(&Tree::Composite(Composite::Sequence, children.clone()), leaves)
+            {
+                Tree::Composite(Composite::Sequence, children) => children,
+                only => vec![only],
+            },
+            false => children.iter().map(|child| simplify(child, leaves)).collect(),
+        };
+        return tree.with_children(children);
+    }
     let Tree::Composite(kind, children) = tree else { return tree.clone() };
     let mut kept: Vec<Tree> = Vec::new();
     for child in children {
@@ -33,6 +45,7 @@ fn can_end(tree: &Tree, in_success: bool, leaves: &Leaves) -> bool {
         Tree::Leaf(leaf) => {
             in_success || leaves.role(leaf.template) != Role::Action { never_fails: true }
         }
+        Tree::Branch(..) => true,
         Tree::Composite(kind, children) => {
             let mut children = children.iter().map(|child| can_end(child, in_success, leaves));
             match in_success == (*kind == Composite::Sequence) {

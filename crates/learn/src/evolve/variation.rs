@@ -84,7 +84,7 @@ impl Mutation {
             Self::RemoveSubtree | Self::ReplaceWithSubtree => number > 0,
             Self::SwapSiblings => node.children().len() > 1,
             Self::ReplaceNode => true,
-            Self::RandomizeParameters => node.as_leaf().is_some_and(|leaf| !leaf.values.is_empty()),
+            Self::RandomizeParameters => node.numbers().is_some_and(|leaf| !leaf.values.is_empty()),
         }
     }
 
@@ -110,13 +110,16 @@ impl Mutation {
                 let added = random_tree(random.random_range(ADDED_SIZES), leaves, random);
                 node = inserting(node, added, random);
             }
-            (Self::SwapSiblings, Tree::Composite(_, children)) => {
+            (Self::SwapSiblings, Tree::Composite(_, children) | Tree::Branch(_, children)) => {
                 let pair = rand::seq::index::sample(random, children.len(), 2);
                 children.swap(pair.index(0), pair.index(1));
             }
             (Self::ReplaceNode, Tree::Composite(kind, _)) => *kind = opposite(*kind),
             (Self::ReplaceNode, Tree::Leaf(leaf)) => *leaf = random_leaf(leaves, random),
-            (Self::RandomizeParameters, Tree::Leaf(leaf)) => {
+            (Self::ReplaceNode, Tree::Branch(_, children)) => {
+                node = Tree::Composite(random_kind(random), std::mem::take(children));
+            }
+            (Self::RandomizeParameters, Tree::Leaf(leaf) | Tree::Branch(leaf, _)) => {
                 let (drawn, count) = (leaves.draw(leaf.template, random), leaf.values.len());
                 let changed = random.random_range(1..=count);
                 for slot in rand::seq::index::sample(random, count, changed) {
@@ -178,12 +181,13 @@ fn opposite(kind: Composite) -> Composite {
 
 /// `parent` with one more child. A lone leaf first gets a composite above it.
 fn inserting(parent: Tree, added: Tree, random: &mut impl Rng) -> Tree {
-    let (kind, mut children) = match parent {
-        Tree::Composite(kind, children) => (kind, children),
-        leaf => (random_kind(random), vec![leaf]),
+    let parent = match parent {
+        Tree::Leaf(_) => Tree::Composite(random_kind(random), vec![parent]),
+        _ => parent,
     };
+    let mut children = parent.children().to_vec();
     children.insert(random.random_range(0..=children.len()), added);
-    Tree::Composite(kind, children)
+    parent.with_children(children)
 }
 
 /// `tree` without each of its subtrees in turn.
@@ -196,10 +200,10 @@ fn without(tree: &Tree, removed: &Tree) -> Option<Tree> {
     match tree {
         _ if std::ptr::eq(tree, removed) => None,
         Tree::Leaf(_) => Some(tree.clone()),
-        Tree::Composite(kind, children) => {
+        Tree::Composite(_, children) | Tree::Branch(_, children) => {
             let kept: Vec<Tree> =
                 children.iter().filter_map(|child| without(child, removed)).collect();
-            (!kept.is_empty()).then_some(Tree::Composite(*kind, kept))
+            (!kept.is_empty()).then(|| tree.with_children(kept))
         }
     }
 }

@@ -14,7 +14,9 @@ pub(crate) use self::tuning::{knobs, tune};
 use crate::error::{LearnError, Result};
 use crate::evolve::{removals, simplify, survivors, tournaments};
 use crate::numeric::{gaussian, least, seeded};
-use crate::{Algorithm, Breeding, Candidate, Findings, Judge, Knob, Plan, Scored, Study, Tree};
+use crate::{
+    Algorithm, Breeding, Candidate, Findings, Judge, Knob, Leaves, Plan, Scored, Study, Tree,
+};
 
 /// An error below this share of that of the worst start is a match.
 const EXACT: f64 = 1e-10;
@@ -110,6 +112,10 @@ impl Algorithm for Refinement {
                 Some(first.clone())
                     .filter(|first| study.start().is_some() && first.candidate != best.candidate),
             );
+            for parent in [&best].into_iter().chain(induced.first()) {
+                let branched = run.score(seeds::with_branches(&parent.candidate, study, random))?;
+                starts.extend(least(branched, |scored| scored.score.training_error()));
+            }
             let polished = run.tune(starts, trust(&best).is_none())?;
             best = choose(best, &polished, trust);
             run.evolve(is_exact, random)?;
@@ -282,7 +288,7 @@ impl Run<'_, '_> {
                 let choose = tournaments(&self.population);
                 breeding.distinct(study, &self.population, count, || {
                     match random.random_range(0..6) {
-                        0 | 1 => nudged(choose(random), study, random),
+                        0 | 1 => nudged(choose(random), study.leaves(), -3.0..-1.0, random),
                         2 => {
                             let parent = choose(random);
                             Candidate {
@@ -332,13 +338,18 @@ fn best_lone_actions(seeds: &[Scored], study: &Study<'_>) -> Vec<Scored> {
         .collect()
 }
 
-/// `parent` with one number moved by a normal draw, of a size anywhere from fine to coarse.
-fn nudged(parent: &Candidate, study: &Study<'_>, random: &mut impl Rng) -> Candidate {
+/// `parent` with one number moved by a normal draw, whose share of the range is 10 to one of `powers`.
+pub(crate) fn nudged(
+    parent: &Candidate,
+    leaves: &Leaves,
+    powers: std::ops::Range<f64>,
+    random: &mut impl Rng,
+) -> Candidate {
     let mut child = parent.clone();
-    if let Some(knob) = Knob::of_tree(parent, study.leaves()).choose(random) {
-        let (value, low, high) = knob.read(parent, study.leaves());
-        let spread = (high - low) * libm::pow(10.0, random.random_range(-3.0..-1.0));
-        knob.turn(&mut child, study.leaves(), value + spread * gaussian(random));
+    if let Some(knob) = Knob::of_tree(parent, leaves).choose(random) {
+        let (value, low, high) = knob.read(parent, leaves);
+        let spread = (high - low) * libm::pow(10.0, random.random_range(powers));
+        knob.turn(&mut child, leaves, value + spread * gaussian(random));
     }
     child
 }

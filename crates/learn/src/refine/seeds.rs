@@ -6,6 +6,7 @@ use drillmaster_world::{Body, Setting};
 use rand::Rng;
 
 use crate::calibrate::brisk_speed;
+use crate::evolve::branched;
 use crate::leaves::Role;
 use crate::numeric::{gaussian, to_digits};
 use crate::{Candidate, Study, Tree, simplify};
@@ -45,6 +46,30 @@ pub(super) fn induced(study: &Study<'_>) -> Vec<Candidate> {
         .collect()
 }
 
+/// `parent` with each kind of branch that the leaves offer, in a few forms: at each of its nodes,
+/// and around an action that goes before it. No rule that is induced has one.
+pub(super) fn with_branches(
+    parent: &Candidate,
+    study: &Study<'_>,
+    random: &mut impl Rng,
+) -> Vec<Candidate> {
+    let (leaves, mut trees) = (study.leaves(), Vec::new());
+    for template in leaves.heads() {
+        for _ in 0..(DRAWS * leaves.template(template).slots().len()).max(1) {
+            let head = leaves.draw(template, random);
+            for (number, node) in parent.tree.nodes().into_iter().enumerate() {
+                trees.push(parent.tree.with_node(number, branched(node, head.clone(), leaves)));
+            }
+            for action in leaves.actions() {
+                let first =
+                    Tree::Branch(head.clone(), vec![Tree::Leaf(leaves.draw(action, random))]);
+                trees.push(Tree::Composite(Composite::Selector, vec![first, parent.tree.clone()]));
+            }
+        }
+    }
+    trees.iter().map(|tree| Candidate { tree: simplify(tree, leaves), body: parent.body }).collect()
+}
+
 fn is_locked(template: usize, study: &Study<'_>) -> bool {
     study.leaves().role(template) == Role::Locked
 }
@@ -56,7 +81,7 @@ fn pieces(tree: &Tree) -> Vec<Tree> {
         Tree::Composite(kind, children) => {
             Some(Tree::Composite(*kind, children[..children.len() - 1].to_vec()))
         }
-        Tree::Leaf(_) => None,
+        Tree::Leaf(_) | Tree::Branch(..) => None,
     };
     tree.nodes()
         .into_iter()

@@ -13,6 +13,7 @@ mod forces;
 mod named;
 mod organization;
 mod places;
+mod replacing;
 mod roster;
 mod script;
 mod staging;
@@ -181,6 +182,11 @@ impl Scenario {
     /// The entity with exactly this name.
     pub fn entity(&self, name: &str) -> Option<EntityId> {
         self.entities.iter().position(|it| it.name == name).map(|index| EntityId(index as u32))
+    }
+
+    /// The names of its end conditions.
+    pub fn outcomes(&self) -> impl Iterator<Item = &str> {
+        self.script.ends.iter().map(|it| it.0)
     }
 
     /// Whether there is anything to run. Without entities it is only a stage for recordings.

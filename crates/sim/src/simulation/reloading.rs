@@ -30,7 +30,7 @@ impl Simulation {
     /// Goes on with `edited`, which is this run's scenario read again with other behavior files.
     /// Actions that are still there go on, and the others are halted. An error changes nothing.
     pub fn reload_behaviors(&mut self, edited: Arc<Scenario>) -> Result<(), ReloadError> {
-        let old = self.scenario.clone();
+        let (old, edited) = (self.scenario.clone(), edited.drawn(self.seed()));
         if edited.setting != old.setting {
             return Err(ReloadError::OtherScenario);
         }

@@ -2,12 +2,15 @@
 
 mod progress;
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::{Args, ValueEnum};
 use drillmaster::learning::{Checkpoint, Experiment, LearningResult, MethodName, Options};
 use drillmaster::{Behavior, Error, Result, ResultFolder};
+
+use serde::Serialize;
 
 use self::progress::Progress;
 use super::console;
@@ -27,7 +30,7 @@ pub(crate) struct Arguments {
     /// The most candidates that the method `induce` runs
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     evaluations: Option<u32>,
-    /// The generations of the method `thesis`
+    /// The generations after the first, of the method `thesis` or of practice
     #[arg(long, value_name = "N")]
     epochs: Option<u32>,
     /// Improve on this behavior, keeping what is marked @locked; or learn only its part marked @learn
@@ -85,17 +88,21 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let threads = threads.build().map_err(Error::failure)?;
     let began = Instant::now();
     let progress = Progress::new(&checkpoint, out.join("drillmaster.log"));
+    if experiment.is_practice() {
+        let result = threads.install(|| experiment.practice(&progress))?;
+        result.add_to(&mut folder);
+        folder.write()?;
+        drop(progress);
+        checkpoint.close()?;
+        return announce(result.best(), result.summary(), &arguments);
+    }
     if experiment.has_teams() {
         let result = threads.install(|| experiment.learn_team(&progress))?;
         result.add_to(&mut folder);
         folder.write()?;
         drop(progress);
         checkpoint.close()?;
-        let (text, summary) = (result.best().source().text(), result.summary());
-        return match arguments.json {
-            true => console::print_json(summary),
-            false => console::print(format!("{text}\n{summary}\n{}", where_to_look(out))),
-        };
+        return announce(result.best(), result.summary(), &arguments);
     }
     let result = threads.install(|| experiment.learn(&progress))?;
     result.add_to(&mut folder);
@@ -166,6 +173,18 @@ fn account(result: &LearningResult, compared: &[Behavior], out: &Path) -> String
         text += "Stopped early: this is the best so far. Add --resume to go on.\n";
     }
     text + &format!("{}\n{validation}\n{}", result.summary(), where_to_look(out))
+}
+
+fn announce(
+    best: &Behavior,
+    summary: &(impl Serialize + Display),
+    arguments: &Arguments,
+) -> Result<()> {
+    let (text, places) = (best.source().text(), where_to_look(&arguments.out));
+    match arguments.json {
+        true => console::print_json(summary),
+        false => console::print(format!("{text}\n{summary}\n{places}")),
+    }
 }
 
 fn where_to_look(out: &Path) -> String {

@@ -7,10 +7,12 @@ use drillmaster_learn::Mutation;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
+use super::practice::PracticeTable;
 use crate::learning::MethodName;
 
 pub(super) type Text = Spanned<String>;
 pub(super) type Texts = Spanned<Vec<Text>>;
+pub(super) type Mutations = BTreeMap<Mutation, Spanned<MutationTable>>;
 pub(super) type Table<T> = BTreeMap<Text, T>;
 
 /// Read first and alone, because another version may have other keys.
@@ -55,6 +57,7 @@ pub(super) struct Root {
     pub(super) induce: MethodTable,
     #[serde(default)]
     pub(super) thesis: MethodTable,
+    pub(super) practice: Option<PracticeTable>,
 }
 
 #[derive(Deserialize)]
@@ -99,10 +102,10 @@ pub(super) struct MethodTable {
     pub(super) min_nodes: Option<Spanned<usize>>,
     pub(super) max_nodes: Option<Spanned<usize>>,
     #[serde(default)]
-    pub(super) mutations: BTreeMap<Mutation, Spanned<MutationTable>>,
+    pub(super) mutations: Mutations,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table such as { weight = 1, factor = 0.99 }")]
 pub(super) struct MutationTable {
     pub(super) weight: Option<f64>,

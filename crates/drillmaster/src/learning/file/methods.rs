@@ -35,7 +35,11 @@ pub(super) fn read(document: &Document<'_>, root: &Root) -> Result<(Refinement, 
 }
 
 /// Checks after each change, so that the fault is that of the value just read.
-fn breeding(document: &Document<'_>, table: &MethodTable, usual: Breeding) -> Result<Breeding> {
+pub(super) fn breeding(
+    document: &Document<'_>,
+    table: &MethodTable,
+    usual: Breeding,
+) -> Result<Breeding> {
     let check = |breeding: &Breeding, span| breeding.check().map_err(|it| document.blame(span, it));
     let mut breeding = usual.clone();
     if let Some(population) = &table.population {

@@ -2,6 +2,7 @@
 
 mod layout;
 mod methods;
+mod practice;
 mod recordings;
 mod words;
 
@@ -28,7 +29,9 @@ impl Experiment {
         let root: Root = document.parse()?;
         let (induce, thesis) = methods::read(document, &root)?;
         let mut experiment = Self::new(Vec::new());
-        experiment.method = options.method(root.method, induce, thesis)?;
+        if root.practice.is_none() {
+            experiment.method = options.method(root.method, induce, thesis)?;
+        }
         experiment.seed = root.seed.unwrap_or(experiment.seed);
         experiment.individuals = root.individuals;
         let load = |name: &Text| {
@@ -42,6 +45,9 @@ impl Experiment {
             experiment.compare = root.compare.iter().map(load).collect::<Result<_>>()?;
         }
         options.apply(&mut experiment)?;
+        if let Some(table) = &root.practice {
+            practice::read(document, (&root, table), options, &mut experiment)?;
+        }
         if let Some(name) = root.scenario.as_ref().filter(|_| experiment.stage.scenario().is_none())
         {
             let scenario = Scenario::load(document.beside(name.get_ref()));
@@ -53,6 +59,9 @@ impl Experiment {
         let bodies = types.map(|table| body(document, &table.body)).collect::<Result<Vec<_>>>()?;
         experiment.body = body(document, &root.body)?;
         experiment.fits_body = root.fit_body.unwrap_or(true);
+        if experiment.is_practice() && root.recording.is_empty() {
+            return Ok(experiment);
+        }
         recordings::read(document, &root, options, &mut experiment)?;
 
         if let Some(index) = choose_type(document, &root, options, &mut experiment)?

@@ -6,6 +6,7 @@ mod hashes;
 mod interruptions;
 mod other_simulators;
 mod pairs;
+mod practice;
 mod public_data;
 mod replay;
 mod results;
