@@ -97,7 +97,8 @@ impl Trace {
     pub fn explain_with(&self, source: &Source, name: impl Fn(NodeId, f64) -> String) -> String {
         let mut text = String::new();
         for Reason { node, span, time, finding } in self.reasons() {
-            let (line, said) = (source.line(span).unwrap_or(0), source.heading(span));
+            // A node that a program has put around the text has nothing to point at.
+            let (Some(line), said) = (source.line(span), source.heading(span)) else { continue };
             _ = write!(
                 text,
                 "{}:{line}: at {} s, `{said}` {finding}",

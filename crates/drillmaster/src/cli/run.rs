@@ -51,6 +51,9 @@ pub(crate) struct Arguments {
     /// Set a parameter of an entity's behavior, as in "F1.gap=8 m"
     #[arg(long, value_name = "ENTITY.NAME=VALUE", value_parser = argument)]
     argument: Vec<(String, String, String)>,
+    /// Make all tasks keep to their first plans, as `replanning = false` does
+    #[arg(long)]
+    no_replanning: bool,
     #[command(flatten)]
     reloads: reloads::Arguments,
     /// Say why this entity is doing what it does when the run stops
@@ -90,6 +93,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     changes.assumptions = arguments.assume;
     changes.swaps = arguments.swap;
     changes.arguments = arguments.argument;
+    changes.forbids_replanning = arguments.no_replanning;
     let scenario = Scenario::load_with(&arguments.scenario, &changes)?;
     scenario.require_entities()?;
     let is_paced = arguments.reloads.watch;

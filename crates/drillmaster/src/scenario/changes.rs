@@ -14,4 +14,6 @@ pub struct Changes {
     pub swaps: Vec<(String, PathBuf)>,
     /// Each an entity, a parameter of its behavior, and a value as a behavior would write it.
     pub arguments: Vec<(String, String, String)>,
+    /// Whether all tasks keep to their first plans.
+    pub forbids_replanning: bool,
 }

@@ -2,6 +2,7 @@
 
 mod assuming;
 mod changes;
+mod plans;
 mod repeats;
 mod report;
 mod review;
@@ -68,6 +69,9 @@ impl Scenario {
             return Err(Error::input(format!(
                 "cannot swap `{name}`: the scenario names only ({texts})"
             )));
+        }
+        if changes.forbids_replanning {
+            Arc::make_mut(&mut scenario.0).forbid_replanning();
         }
         for (entity, name, value) in &changes.arguments {
             (Arc::make_mut(&mut scenario.0).set_argument(entity, name, value))

@@ -7,6 +7,7 @@ use drillmaster_sim::Scenario;
 use drillmaster_sim::terrain::{Feature, Kind, Shape, Terrain};
 use drillmaster_world::{Event, Recording, Track, Vec2};
 
+use super::plans::add_plans;
 use super::timeline::{moments, text};
 
 /// Tracks that the still map names, and that it has at all.
@@ -18,6 +19,7 @@ const MOST_LOSSES: usize = 300;
 pub(crate) fn add_review(page: &mut Page, recording: &Recording, scenario: &Scenario) {
     let terrain = scenario.terrain();
     page.heading("What happened").playback(&playback(recording, terrain));
+    add_plans(page, &recording.events, recording.span().map_or(0.0, |span| span.0));
     add_losses(page, recording, &scenario.objects().collect());
     page.heading("Tracks").picture("tracks", still_map(recording, terrain).draw());
 }

@@ -6,6 +6,8 @@ use drillmaster_report::{Moment, number};
 use drillmaster_world::Event;
 use serde_json::Value;
 
+use super::plans::{Told, tell};
+
 /// Situations that come many times a minute in a fight.
 const FREQUENT: [&str; 5] = ["fired", "fired on", "shelled", "burst", "enemy seen"];
 /// Situations that do not change the course of a run.
@@ -22,6 +24,13 @@ pub(super) fn moments(events: &[Event]) -> Vec<Moment> {
     // For each entity and frequent situation: its row, and when it last happened.
     let mut spells: BTreeMap<(&str, &str), (usize, f64)> = BTreeMap::new();
     for event in events {
+        if let Some(Told { what, why, is_key }) = tell(event) {
+            moments.push((
+                Moment { time: event.time, who: event.entity.clone(), what, why, is_key },
+                1,
+            ));
+            continue;
+        }
         let is_frequent = event.event == "situation" && FREQUENT.contains(&&*event.name);
         if is_frequent {
             let spell =

@@ -15,6 +15,9 @@ fn every_example_in_the_manual_is_sound_and_formatted() {
     let manual = concat!(
         include_str!("../../../../docs/language.md"),
         include_str!("../../../../docs/control.md"),
+        include_str!("../../../../docs/fuzzy.md"),
+        include_str!("../../../../docs/tasks.md"),
+        include_str!("../../../../docs/units.md"),
         include_str!("../../../../docs/reasoners.md"),
         include_str!("../../../../docs/networks.md"),
         include_str!("../../../../docs/authoring.md"),

@@ -6,6 +6,7 @@ mod browser;
 mod check;
 mod demo;
 mod fmt;
+mod goals;
 mod learn;
 mod odds;
 #[path = "../support/bounding.rs"]

@@ -6,6 +6,7 @@ use drillmaster_world::{
     Body, EntityId, EntityState, Episode, Pair, Recording, SAME_TIME, Track, Vec2,
 };
 
+use super::cues::message_of;
 use super::roster::Roster;
 use super::script::Script;
 use super::{Control, Placement, Scenario};
@@ -71,9 +72,10 @@ impl Scenario {
             *members = members.iter().filter_map(|old| new_ids[old.0 as usize]).collect();
         }
         let (organization, script) = (organization.into(), Script::default().into());
-        let mut cast = Self { entities, organization, script, ..self.clone() };
+        let mut cast =
+            Self { entities, organization, script, phases: Arc::default(), ..self.clone() };
         for report in recording.events.iter().filter(|it| is_spelling_of(&it.event, "report")) {
-            Arc::make_mut(&mut cast.messages).insert(&report.name, ());
+            Arc::make_mut(&mut cast.messages).insert(message_of(report), ());
         }
         cast
     }

@@ -235,8 +235,12 @@ impl Reading<'_> {
 
     /// The route, area, formation, message or entity that has a parameter's own name.
     fn namesake(&mut self, parameter: &Variable, roster: &Roster) -> Option<f64> {
-        let (Type::Handle(kind), name) = (&parameter.ty, &*parameter.name) else { return None };
-        Some(match &**kind {
+        let Type::Handle(kind) = &parameter.ty else { return None };
+        self.thing(kind, &parameter.name, roster)
+    }
+
+    pub(super) fn thing(&mut self, kind: &str, name: &str, roster: &Roster) -> Option<f64> {
+        Some(match kind {
             ROUTE => self.routes.number(name)? as f64,
             AREA => self.areas.number(name)? as f64,
             FORMATION => self.catalog.formations.number(name)? as f64,

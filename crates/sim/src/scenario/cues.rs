@@ -38,6 +38,11 @@ fn stimulus_of(event: &Event) -> Option<Stimulus> {
     Stimulus::of_event(&event.name).filter(|_| is_spelling_of(&event.event, "situation"))
 }
 
+/// A unit's report has a name in words, and gives that of its message beside it.
+pub(super) fn message_of(report: &Event) -> &str {
+    report.details.get("message").and_then(|it| it.as_str()).unwrap_or(&report.name)
+}
+
 impl Scenario {
     /// Replaces the cues by what the replayed entities did in their recordings, and by the changes
     /// to the ground there. Call it again after changing `entities`.
@@ -89,7 +94,8 @@ impl Scenario {
         let text = |key: &str| event.details.get(key)?.as_str();
         let is_replayed =
             |id: EntityId| matches!(self.placement(id).control, Control::Replay { .. });
-        let entity = find(&event.entity)?;
+        // A unit's reports are sent by its leader.
+        let entity = find(text("message").and(text("by")).unwrap_or(&event.entity))?;
         if is_spelling_of(&event.event, "report") {
             let to = match text("audience") {
                 Some(name) => Recipient::All(Audience::named(name)?),
@@ -98,7 +104,7 @@ impl Scenario {
             };
             return is_replayed(entity).then_some(CueKind::Message {
                 sender: entity,
-                message: self.messages.number(&event.name)?,
+                message: self.messages.number(message_of(event))?,
                 to,
                 value: event.details.get("value").and_then(|it| it.as_f64()).unwrap_or(0.0),
                 about: text("about").and_then(find),

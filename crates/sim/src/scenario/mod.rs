@@ -11,7 +11,9 @@ mod entities;
 mod files;
 mod forces;
 mod named;
+mod orders;
 mod organization;
+mod phases;
 mod places;
 mod replacing;
 mod roster;
@@ -40,6 +42,8 @@ pub use self::files::Files;
 use self::files::{Fingerprinted, Library};
 use self::named::Named;
 use self::organization::Organization;
+use self::phases::Phases;
+pub(crate) use self::phases::{Phase, Tasking};
 pub(crate) use self::places::{Area, Route, share_along};
 use self::script::Script;
 pub(crate) use self::script::{Effect, Formula};
@@ -71,6 +75,9 @@ const KEYS: &[&str] = &[
     "unit",
     "entity",
     "assign",
+    "phase",
+    "on_call",
+    "replanning",
     "event",
     "end",
     "measure",
@@ -117,6 +124,9 @@ pub struct Scenario {
     /// By [`EntityId`].
     pub(crate) entities: Vec<Placement>,
     pub(crate) script: Arc<Script>,
+    pub(crate) phases: Arc<Phases>,
+    /// Whether tasks plan again when things go wrong.
+    pub(crate) replans: bool,
     /// In order of time.
     pub(crate) cues: Arc<[Cue]>,
 }
@@ -224,7 +234,8 @@ impl Scenario {
         let mut reading = Reading::begin(&table, files)?;
         let (listings, roster) = reading.read_entities(table.list("entity")?)?;
         reading.read_assignments(table.list("assign")?, &listings, &roster)?;
-        let script = reading.read_script(&table, &roster)?;
+        let mut script = reading.read_script(&table, &roster)?;
+        let phases = reading.read_phases(&table, &mut script, &roster)?;
         let stem = file_name.rsplit(['/', '\\']).next().unwrap_or(file_name);
         let name = table.optional("name", Value::name)?;
         let duration = table.need("duration", "\"10 min\"")?;
@@ -251,6 +262,8 @@ impl Scenario {
             organization: reading.organization.into(),
             entities: reading.entities,
             script: script.into(),
+            phases: phases.into(),
+            replans: table.optional("replanning", Value::flag)?.unwrap_or(true),
             cues: Arc::default(),
         };
         scenario.record_period =

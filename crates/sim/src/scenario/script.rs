@@ -153,7 +153,12 @@ impl Reading<'_> {
         Ok(effects)
     }
 
-    fn condition(&self, value: Value<'_>, script: &mut Script, roster: &Roster) -> Read<Formula> {
+    pub(super) fn condition(
+        &self,
+        value: Value<'_>,
+        script: &mut Script,
+        roster: &Roster,
+    ) -> Read<Formula> {
         let formula = self.formula(value, script, roster)?;
         match formula.expression.ty() {
             Type::Bool => Ok(formula),

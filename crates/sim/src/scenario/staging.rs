@@ -88,6 +88,12 @@ impl Scenario {
         Ok(())
     }
 
+    /// Makes all tasks keep to their first plans.
+    pub fn forbid_replanning(&mut self) {
+        self.replans = false;
+        self.note_change(fingerprint(b"no replanning"));
+    }
+
     /// The side of this name, which is added if it is new.
     pub(crate) fn side(&mut self, name: &str) -> usize {
         let number = self.organization.sides.number(name);

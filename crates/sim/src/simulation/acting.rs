@@ -58,7 +58,8 @@ impl Simulation {
         match action {
             AimAt | Look | Fire | FireAt => self.entity_mut(id).gun.order = None,
             Reload => self.entity_mut(id).gun.loaded_at = None,
-            SetStance | SetFormation | Send | Tell | TakeMessage | Escort | Release | PassTo => {}
+            SetStance | SetFormation | Send | Tell | TakeMessage | Escort | Release | PassTo
+            | Report | Reassign | CallOn | CloseOrder => {}
             _ => self.command(id, Command::Stop),
         }
     }
@@ -102,10 +103,11 @@ impl Simulation {
                 inbox.remove(inbox.iter().position(|letter| letter.message as f64 == first)?);
                 return Some(Course::Done);
             }
-            SetFormation | Send | Tell | Release | Escort | PassTo => {
+            SetFormation | Send | Tell | Release | Escort | PassTo | Report | Reassign | CallOn
+            | CloseOrder => {
                 let request = self.request(id, action, arguments)?;
                 self.state.requests.push((id, request));
-                if !matches!(action, Escort | PassTo) {
+                if !matches!(action, Escort | PassTo | Reassign) {
                     return Some(Course::Done);
                 }
             }
@@ -260,17 +262,32 @@ impl Simulation {
     fn request(&self, id: EntityId, action: Action, arguments: &[f64]) -> Option<Request> {
         let (scenario, own) = (&self.scenario, self.entity(id));
         let other = || EntityId::from_value(arguments[0]).filter(|&other| other != id);
-        let sending = |to: Recipient, message: f64| {
+        let letter = |message: f64, value: f64, about: f64| {
             scenario.messages.by_value(message)?;
-            let about = EntityId::from_value(arguments[3]);
+            let about = EntityId::from_value(about);
             let subject = about.and_then(|about| -> Option<Contact> {
                 Some(self.belief(id, about)?.memory.unwrap_or_else(|| self.sighting(about)))
             });
-            let letter =
-                Letter { message: message as usize, sender: Some(id), value: arguments[2], about };
-            Some(Request::Send(to, letter, subject))
+            Some((Letter { message: message as usize, sender: Some(id), value, about }, subject))
+        };
+        let sending = |to: Recipient, message: f64| {
+            letter(message, arguments[2], arguments[3]).map(|it| Request::Send(to, it.0, it.1))
         };
         match action {
+            Action::Report => {
+                letter(arguments[0], 0.0, arguments[1]).map(|it| Request::Report(it.0, it.1))
+            }
+            Action::Reassign => self.reassignments(id).next().map(|_| Request::Reassign),
+            Action::CallOn => {
+                let message =
+                    scenario.messages.by_value(arguments[0]).map(|()| arguments[0] as usize)?;
+                self.callable(id, message).first().map(|_| Request::CallOn(message))
+            }
+            Action::CloseOrder => {
+                let (order, is_done) = (self.present_order(id), arguments[1] > 0.0);
+                (order > 0 && order as f64 == arguments[0])
+                    .then_some(Request::CloseOrder { order, is_done })
+            }
             Action::Send => {
                 sending(Recipient::All(*Audience::ALL.get(arguments[1] as usize)?), arguments[0])
             }

@@ -59,6 +59,10 @@ impl Simulation {
                     }
                 }
                 Request::Send(to, letter, subject) => self.send(to, letter, subject, self.time()),
+                Request::Report(letter, subject) => self.report(id, letter, subject),
+                Request::Reassign => self.reassign(id),
+                Request::CallOn(message) => self.call_on(id, message),
+                Request::CloseOrder { order, is_done } => self.close_order(id, order, is_done),
                 Request::Escort(charge) if self.entity(charge).keeper.is_none() => {
                     self.entity_mut(charge).keeper = Some(id);
                     self.entity_mut(id).escorting += 1;
@@ -74,7 +78,7 @@ impl Simulation {
         self.state.requests = requests;
     }
 
-    /// Delivers an entity's letter. Those who get it learn where its sender and its subject are.
+    /// Delivers an entity's letter, and logs it.
     pub(super) fn send(
         &mut self,
         to: Recipient,
@@ -83,6 +87,42 @@ impl Simulation {
         time: f64,
     ) {
         let (scenario, Some(sender)) = (self.scenario.clone(), letter.sender) else { return };
+        self.post(sender, to, letter, subject, time);
+        self.log_at(
+            time,
+            Some(sender),
+            "report",
+            scenario.messages.name(letter.message),
+            |scenario, details| {
+                match to {
+                    Recipient::One(id) => details.entity("to", Some(id), scenario),
+                    Recipient::All(audience) => details.put("audience", audience.name()),
+                };
+                details.put("value", letter.value).entity("about", letter.about, scenario);
+            },
+        );
+    }
+
+    fn report(&mut self, sender: EntityId, letter: Letter, subject: Option<Contact>) {
+        let (scenario, superior) = (self.scenario.clone(), self.superior(sender));
+        self.post(sender, Recipient::All(Audience::Upward), letter, subject, self.time());
+        let message = scenario.messages.name(letter.message);
+        self.log_for(sender, "report", &message.replace('_', " "), |details| {
+            details.put("message", message).put("audience", Audience::Upward.name());
+            details.entity("to", superior, &scenario).entity("about", letter.about, &scenario);
+        });
+    }
+
+    /// Those who get a letter learn where its sender and its subject are.
+    fn post(
+        &mut self,
+        sender: EntityId,
+        to: Recipient,
+        letter: Letter,
+        subject: Option<Contact>,
+        time: f64,
+    ) {
+        let scenario = self.scenario.clone();
         let own = scenario.placement(sender);
         let all = (0..).map(EntityId).zip(&scenario.entities);
         let recipients: Vec<EntityId> = match to {
@@ -107,19 +147,6 @@ impl Simulation {
             self.inform(id, Contact { time, ..self.sighting(sender) });
             subject.into_iter().for_each(|subject| self.inform(id, subject));
         }
-        self.log_at(
-            time,
-            Some(sender),
-            "report",
-            scenario.messages.name(letter.message),
-            |scenario, details| {
-                match to {
-                    Recipient::One(id) => details.entity("to", Some(id), scenario),
-                    Recipient::All(audience) => details.put("audience", audience.name()),
-                };
-                details.put("value", letter.value).entity("about", letter.about, scenario);
-            },
-        );
     }
 
     pub(super) fn deliver(&mut self, id: EntityId, letter: Letter, time: f64) {

@@ -4,6 +4,7 @@ mod acting;
 mod advancing;
 mod collisions;
 mod combat;
+mod command;
 mod cooperation;
 mod explaining;
 mod grid;
@@ -23,6 +24,7 @@ mod saving;
 mod sharing;
 mod start;
 mod state;
+mod task_log;
 mod teamwork;
 mod umpire;
 mod witness;
@@ -166,6 +168,7 @@ impl Simulation {
         self.play_cues();
         self.run_events();
         self.muster();
+        self.direct();
         self.perceive();
         self.judge();
         let (time, is_due) =

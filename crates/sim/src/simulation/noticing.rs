@@ -17,6 +17,9 @@ pub(super) struct Untried {
 
 impl Witness<'_> {
     pub(super) fn log_notice(&mut self, notice: Notice<'_>) {
+        if self.log_task(notice) {
+            return;
+        }
         let (event, part, detail) = match notice {
             Notice::Started(Part { kind, name, within, .. }) => {
                 let (name, within) = (name.to_owned(), within.map(str::to_owned));

@@ -117,6 +117,18 @@ impl Simulation {
                 members.iter().filter(|&&it| self.entity(it).is_alive()).count() as f64
                     / members.len().max(1) as f64
             }
+            PresentOrder => self.present_order(id) as f64,
+            TasksToReassign => self.reassignments(id).count() as f64,
+            IsObstructed => {
+                let (route, known) = (route()?, own.navigator.known(&scenario.terrain));
+                let points = || route.waypoints.iter().map(|it| it.at);
+                let ends = points().skip(1).chain(points().take(route.is_loop.into()));
+                truth(
+                    points()
+                        .zip(ends)
+                        .any(|(from, to)| scenario.terrain.is_obstructed(from, to, known)),
+                )
+            }
             HasMessage => truth(letter().is_some()),
             MessageSender => letter()?.sender?.value(),
             MessageValue => letter()?.value,

@@ -41,6 +41,8 @@ struct Sample {
 struct Entry {
     moment: Moment,
     entity: Option<EntityId>,
+    /// Whose it is, if no entity's.
+    unit: Option<usize>,
     event: Box<str>,
     name: Box<str>,
     details: Box<str>,
@@ -115,9 +117,42 @@ impl Recorder {
         self.entries.push(Entry {
             moment,
             entity,
+            unit: None,
             event: event.into(),
             name: name.into(),
             details,
+        });
+    }
+
+    pub(super) fn add_for_unit(
+        &mut self,
+        time: f64,
+        unit: usize,
+        event: &str,
+        name: &str,
+        details: impl FnOnce(&mut Details),
+    ) {
+        let (moment, place) = (self.moment(time), self.entries.len());
+        self.add(moment, None, event, name, details);
+        self.entries.get_mut(place).into_iter().for_each(|entry| entry.unit = Some(unit));
+    }
+
+    /// Adds an event of an entity, or of the unit that it acts for.
+    pub(super) fn add_for(
+        &mut self,
+        time: f64,
+        (entity, unit): (EntityId, Option<usize>),
+        scenario: &Scenario,
+        event: &str,
+        name: &str,
+        more: impl FnOnce(&mut Details),
+    ) {
+        let Some(unit) = unit else {
+            let moment = self.moment(time);
+            return self.add(moment, Some(entity), event, name, more);
+        };
+        self.add_for_unit(time, unit, event, name, |details| {
+            more(details.entity("by", Some(entity), scenario))
         });
     }
 
@@ -141,7 +176,12 @@ impl Recorder {
         self.entries.sort_by(|a, b| order(&a.moment, &b.moment));
         let events = self.entries.into_iter().map(|entry| Event {
             time: entry.moment.time,
-            entity: entry.entity.map_or(SCENARIO, |id| &scenario.placement(id).name).to_owned(),
+            entity: match (entry.entity, entry.unit) {
+                (Some(id), _) => scenario.placement(id).name.clone(),
+                (_, unit) => {
+                    unit.map_or(SCENARIO, |it| scenario.organization.units.name(it)).to_owned()
+                }
+            },
             event: entry.event.into(),
             name: entry.name.into(),
             details: serde_json::from_str(&entry.details).unwrap_or_default(),

@@ -72,6 +72,7 @@ impl Simulation {
         let placement = self.scenario.placement(id);
         placement.unit.is_some_and(|unit| self.scenario.organization.units[unit].route.is_some())
             && self.ranks(id).first() == Some(&id)
+            && self.present_order(id) == 0
             && match &placement.control {
                 Control::Behavior(assignment) => assignment.only_follows(),
                 other => matches!(other, Control::Idle),

@@ -18,7 +18,7 @@ use crate::{Scenario, fingerprint};
 
 const HEADER: &[u8] = b"drillmaster save\n";
 /// Raise it with any change to what is saved, or to what a saved behavior state means.
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 /// Why some bytes cannot be restored.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -2,6 +2,7 @@
 
 use drillmaster_world::{Agent, Dynamics, EntityId, EntityState, Orders, SAME_TIME, Stance, Vec2};
 
+use super::command::Operation;
 use super::history::{History, Retention};
 use super::playback::play;
 use super::state::{Entity, Gun, State, UnitState};
@@ -80,6 +81,7 @@ pub(super) fn agents(scenario: &Scenario, seed: u64) -> Vec<Agent> {
         let mut agent =
             Agent { body: placement.body, ..Agent::new(drill, id, &placement.name, *target) };
         agent.seed(drill.behavior(), seed, &placement.name);
+        drill.behavior().set_replanning(&mut agent.state, scenario.replans);
         for &(index, value) in arguments {
             drill.behavior().set_parameter(&mut agent.state, index, value);
         }
@@ -151,6 +153,7 @@ pub(super) fn state(scenario: &Scenario, seed: u64, retention: Retention) -> Sta
         dice: Dice::new(seed, ""),
         entities,
         units: units.collect(),
+        operation: Operation::new(scenario),
         hazards,
         requests: Vec::new(),
         rounds: Vec::new(),

@@ -4,6 +4,7 @@ use drillmaster_world::{EntityId, EntityState, Orders, Stance, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::advancing::Advance;
+use super::command::Operation;
 use super::history::History;
 use super::navigation::Progress;
 use crate::chance::Dice;
@@ -19,6 +20,7 @@ pub(crate) struct State {
     pub(crate) dice: Dice,
     pub(crate) entities: Vec<Entity>,
     pub(crate) units: Vec<UnitState>,
+    pub(crate) operation: Operation,
     pub(crate) hazards: Hazards,
     /// What entities have asked for since the last step, in order.
     pub(crate) requests: Vec<(EntityId, Request)>,
@@ -170,6 +172,15 @@ pub(crate) enum Request {
     Formation(usize),
     /// The last field is where the sender takes the letter's subject to be.
     Send(Recipient, Letter, Option<Contact>),
+    /// The same upward, in the name of a unit.
+    Report(Letter, Option<Contact>),
+    Reassign,
+    /// By the message's number.
+    CallOn(usize),
+    CloseOrder {
+        order: usize,
+        is_done: bool,
+    },
     Escort(EntityId),
     Release,
     Pass {

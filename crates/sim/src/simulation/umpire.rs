@@ -5,6 +5,7 @@ use drillmaster_world::{EntityId, SAME_TIME, World};
 use serde::Serialize;
 
 use super::Simulation;
+use super::command::Progress;
 use super::observing::truth;
 use super::state::{Letter, Round};
 use crate::scenario::{Effect, Formula, HAZARD_CHANGES};
@@ -60,7 +61,7 @@ impl Simulation {
         }
     }
 
-    fn evaluate(&self, formula: &Formula) -> f64 {
+    pub(super) fn evaluate(&self, formula: &Formula) -> f64 {
         formula.expression.evaluate(&formula.arguments, &mut Umpire(self))
     }
 
@@ -160,6 +161,9 @@ impl Simulation {
         let active = |index| Some(group(index)?.filter(|&id| self.entity(id).is_active()));
         let members = || Some(group(0)?.map(|id| self.entity(id)));
         let place = |id| self.entity(id).state.position;
+        let tasks = |progress| {
+            Some(self.count_tasks(self.scenario.script.groups.get(number(0)?)?, progress) as f64)
+        };
         Some(match fact {
             Fact::Time => self.time(),
             Fact::Alive => members()?.filter(|it| it.is_alive()).count() as f64,
@@ -182,6 +186,10 @@ impl Simulation {
             Fact::Shots => members()?.map(|it| it.gun.shots).sum::<u64>() as f64,
             Fact::Holding => truth(members()?.any(|it| it.held.is_some())),
             Fact::Passes => members()?.map(|it| it.passes).sum::<u64>() as f64,
+            Fact::Phase => self.state.operation.phase_number() as f64,
+            Fact::TasksDone => tasks(Progress::Done)?,
+            Fact::TasksFailed => tasks(Progress::Failed)?,
+            Fact::TasksLeft => tasks(Progress::Open)?,
             Fact::Sent => *self.state.sent.get(number(0)?)? as f64,
             Fact::HasHappened => truth(self.state.happened.get(number(0)?)?.is_some()),
             Fact::TimeSince => self.time() - (*self.state.happened.get(number(0)?)?)?,

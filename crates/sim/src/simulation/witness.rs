@@ -133,6 +133,8 @@ impl Host for Witness<'_> {
         // A stance changes only at the end of the step, so this one was there already.
         let is_idle = WORDS.action(id) == Some(Action::SetStance)
             && f64::from(self.host.world.entity(self.host.entity).stance as u8) == arguments[0];
+        // The end of a unit's task is logged as its report.
+        let is_idle = is_idle || WORDS.action(id) == Some(Action::CloseOrder);
         if is_starting && status != Status::Failure && !is_idle {
             self.log_starts();
             self.start(id, arguments, node, is_resuming);
@@ -180,11 +182,11 @@ fn reasons(findings: &[Finding], scenario: &Scenario) -> Vec<String> {
     for finding in findings.iter().rev() {
         let reason = match *finding {
             Finding::Failed(id) => format!("{} failed", action_name(id.0)),
-            // These only fill in arguments that were left out.
+            // These only fill in arguments that were left out, or pick the unit's task.
             Finding::Observed(id, ..)
                 if matches!(
                     WORDS.observation(id),
-                    Some(Observation::Me | Observation::UsualSpeed)
+                    Some(Observation::Me | Observation::UsualSpeed | Observation::PresentOrder)
                 ) =>
             {
                 continue;

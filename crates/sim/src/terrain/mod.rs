@@ -169,6 +169,14 @@ impl Terrain {
         })
     }
 
+    /// Whether one of `hazards` lies on the straight way between two points.
+    pub fn is_obstructed(&self, from: Vec2, to: Vec2, hazards: &Hazards) -> bool {
+        hazards.iter().map(|id| &self.feature(id).shape).any(|shape| {
+            shape.contains(from)
+                || shape.sides().any(|side| side.crossing(Segment(from, to)).is_some())
+        })
+    }
+
     /// The first feature that covers a point and is `wanted`.
     fn area_at(&self, point: Vec2, wanted: impl Fn(FeatureId, Kind) -> bool) -> Option<FeatureId> {
         let mut found = None;

@@ -35,6 +35,10 @@ pub(crate) enum Action {
     Escort,
     Release,
     PassTo,
+    Report,
+    Reassign,
+    CallOn,
+    CloseOrder,
 }
 
 #[rustfmt::skip]

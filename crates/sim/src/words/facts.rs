@@ -19,6 +19,10 @@ pub(crate) enum Fact {
     Sent,
     HasHappened,
     TimeSince,
+    Phase,
+    TasksDone,
+    TasksFailed,
+    TasksLeft,
 }
 
 #[rustfmt::skip]
@@ -51,4 +55,12 @@ pub(super) fn declare(words: &mut Words<Fact>) {
         "Whether the scenario's event has happened."));
     words.observe(Fact::TimeSince, Dimension::TIME, word("time_since", [a(EVENT)], "the time since {event}",
         "The time since the scenario's event last happened. Unknown before it has."));
+    words.observe(Fact::Phase, count, word("phase", [], "the number of the phase",
+        "The [phase](units.md) that began last, counted from 1; 0 before the first."));
+    words.observe(Fact::TasksDone, count, word("tasks_done", [a(GROUP)], "the tasks that {group} has done",
+        "How many tasks the group's units have done."));
+    words.observe(Fact::TasksFailed, count, word("tasks_failed", [a(GROUP)], "the tasks that {group} has failed at",
+        "How many tasks the group's units have failed at."));
+    words.observe(Fact::TasksLeft, count, word("tasks_left", [a(GROUP)], "the tasks that {group} has left",
+        "How many tasks the group's units still have, in this phase and later ones."));
 }

@@ -1,6 +1,7 @@
 //! The words that the built-in world adds to the standard vocabulary, and those of scenario files.
 
 mod actions;
+mod command;
 mod facts;
 mod observations;
 
@@ -11,6 +12,7 @@ use drillmaster_world::Stance;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::actions::Action;
+pub(crate) use self::command::{CLOSE_ORDER, PRESENT_ORDER};
 pub(crate) use self::facts::Fact;
 pub(crate) use self::observations::{CrowdMeasure, Observation, Relation};
 
@@ -28,6 +30,7 @@ pub(crate) static WORDS: LazyLock<Words<Observation>> = LazyLock::new(|| {
     let mut words = Words::after(drillmaster_world::vocabulary());
     observations::declare(&mut words);
     actions::declare(&mut words);
+    command::declare(&mut words);
     words
 });
 

@@ -63,6 +63,9 @@ pub(crate) enum Observation {
     Escorting,
     HasObject,
     IsCovered,
+    IsObstructed,
+    PresentOrder,
+    TasksToReassign,
 }
 
 /// What one entity is to another.

@@ -2,6 +2,7 @@
 
 mod assigning;
 mod combat;
+mod command;
 mod cooperation;
 mod manual;
 mod movement;
