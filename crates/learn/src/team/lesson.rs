@@ -4,9 +4,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use drillmaster_behavior::Source;
 use drillmaster_world::{
-    Body, Drill, Setting, Team, TeamSimulator, TeamTrial, Track, WorldError, setting_entries,
+    AT_REST, Body, Drill, Setting, Team, TeamRun, TeamSimulator, TeamTrial, Track, WorldError,
+    setting_entries,
 };
 
+use super::gait::Gait;
 use super::{Comparison, TeamProblem, compare};
 use crate::error::Result;
 use crate::{LearnError, Watcher};
@@ -26,6 +28,8 @@ pub struct Lesson<'a> {
     pub simulator: &'a dyn TeamSimulator,
     /// Says when to stop early.
     pub watcher: &'a dyn Watcher,
+    /// For each team, each member's.
+    gaits: Vec<Vec<Gait>>,
     evaluations: AtomicUsize,
 }
 
@@ -36,6 +40,8 @@ pub struct Tried {
     pub nodes: usize,
     /// The root mean square of the recordings' [errors](Comparison::error), in meters.
     pub error: f64,
+    /// By how much the members' share of time at rest differs from the recorded one, on average.
+    pub rest_error: f64,
     /// One for each recording.
     pub comparisons: Vec<Comparison>,
 }
@@ -77,7 +83,8 @@ impl<'a> Lesson<'a> {
                 ));
             }
         }
-        Ok(Self { problem, simulator, watcher, evaluations: AtomicUsize::new(0) })
+        let gaits = problem.teams.iter().map(Gait::of_team).collect();
+        Ok(Self { problem, simulator, watcher, gaits, evaluations: AtomicUsize::new(0) })
     }
 
     /// One for each recording.
@@ -127,21 +134,39 @@ impl<'a> Lesson<'a> {
     pub fn replay(&self, text: &str) -> Result<Tried> {
         let (source, drill) = self.compile(text)?;
         self.evaluations.fetch_add(1, Ordering::Relaxed);
-        let replay = |team: &Team| {
+        let mut rest_errors = 0.0;
+        let replay = |(team, gaits): (&Team, &Vec<Gait>)| {
             let until = Some(team.end());
             let trial = TeamTrial { team, drill: &drill, until, keeps_events: false };
-            Ok(compare(team, &self.simulator.run(&trial)?))
+            let run = self.simulator.run(&trial)?;
+            rest_errors += rest_error(team, gaits, &run);
+            Ok(compare(team, &run))
         };
-        let comparisons = self.teams().iter().map(replay).collect::<Result<Vec<_>>>()?;
+        let comparisons =
+            self.teams().iter().zip(&self.gaits).map(replay).collect::<Result<Vec<_>>>()?;
         let squares: f64 = comparisons.iter().map(|it| it.error() * it.error()).sum();
         Ok(Tried {
             nodes: source.file().trees().map(|tree| tree.root.size()).sum(),
             error: (squares / comparisons.len() as f64).sqrt(),
+            rest_error: rest_errors / comparisons.len() as f64,
             comparisons,
         })
+    }
+
+    pub(super) fn gaits(&self) -> &[Vec<Gait>] {
+        &self.gaits
     }
 
     pub(super) fn evaluations(&self) -> usize {
         self.evaluations.load(Ordering::Relaxed)
     }
+}
+
+fn rest_error(team: &Team, gaits: &[Gait], run: &TeamRun) -> f64 {
+    let error = |(gait, track): (&Gait, &Track)| {
+        let moving = track.speeds.iter().filter(|&&speed| speed >= AT_REST).count();
+        let recorded = gait.moving_time() / (team.end() - team.start());
+        (moving as f64 / track.speeds.len() as f64 - recorded).abs()
+    };
+    gaits.iter().zip(&run.tracks).map(error).sum::<f64>() / gaits.len() as f64
 }

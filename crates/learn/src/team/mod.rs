@@ -3,10 +3,19 @@
 //! Each [`Inducer`] reads the recordings in its own way, and proposes whole `.drill` files.
 //! [`learn_team`] replays them all in closed loop, and keeps the best for its size.
 
+mod choices;
 mod comparison;
+mod cue;
+mod gait;
+mod halts;
 mod lesson;
+mod pace;
+mod record;
 mod route;
 mod steady;
+mod turns;
+mod walking;
+mod words;
 
 use drillmaster_world::{Setting, Team, TeamSimulator};
 
@@ -18,6 +27,9 @@ use crate::{LearnError, Watcher};
 
 /// The share by which each node of a behavior must lower the error to be worth having.
 const PRICE_OF_A_NODE: f64 = 0.005;
+/// How many times the error counts again for a behavior that never halts in the place of a team
+/// that always does. Gliding between the halts is nearer on average than halting a little late.
+const WRONG_GAIT: f64 = 10.0;
 /// Meters of error that are as good as none.
 const NEGLIGIBLE: f64 = 0.5;
 
@@ -41,7 +53,7 @@ pub struct Proposal {
 
 /// The inducers that `learn` uses. The first is the baseline.
 pub fn inducers() -> Vec<Box<dyn Inducer>> {
-    vec![Box::new(steady::Steady)]
+    vec![Box::new(steady::Steady), Box::new(walking::Walking), Box::new(turns::TakingTurns)]
 }
 
 /// What to learn a team's behavior from.
@@ -117,8 +129,10 @@ pub fn learn_team(
         }
     }
     let cost = |&index: &usize| {
-        let Tried { nodes, error, .. } = candidates[index].tried;
-        (error + NEGLIGIBLE) * (1.0 + PRICE_OF_A_NODE * nodes as f64)
+        let Tried { nodes, error, rest_error, .. } = candidates[index].tried;
+        (error + NEGLIGIBLE)
+            * (1.0 + WRONG_GAIT * rest_error)
+            * (1.0 + PRICE_OF_A_NODE * nodes as f64)
     };
     let best = crate::numeric::least(0..candidates.len(), cost)
         .ok_or_else(|| LearnError::Input("no behavior fits the recordings".to_owned()))?;

@@ -1,6 +1,6 @@
 //! The baseline: everyone walks the route at the mean speed of the recordings, halts included.
 
-use drillmaster_world::Body;
+use drillmaster_world::{Body, Stance, Team};
 
 use super::{Inducer, Lesson, Proposal};
 use crate::error::Result;
@@ -25,7 +25,16 @@ impl Inducer for Steady {
         }
         let speed = to_digits((meters / seconds).clamp(0.0, 1e4), 3);
         let preamble = lesson.preamble(&Body { speed, ..lesson.body() });
-        let text = format!("{preamble}\ntree walk(route: route) {{\n  follow_route(route)\n}}\n");
+        let starts_low = |team: &Team| {
+            team.tracks().any(|track| {
+                let first = track.stances.get(track.rows_between(team.start(), team.end()).start);
+                first.copied().flatten().is_some_and(|stance| stance != Stance::Standing)
+            })
+        };
+        let rising =
+            if lesson.teams().iter().any(starts_low) { "set_stance(standing)\n" } else { "" };
+        let text =
+            format!("{preamble}\ntree walk(route: route) {{\n{rising}follow_route(route)\n}}\n");
         let findings = vec![format!("The mean speed along the route is {speed} m/s.")];
         Ok(vec![Proposal { text, findings }])
     }

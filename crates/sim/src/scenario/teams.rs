@@ -119,6 +119,10 @@ impl Scenario {
     fn form_unit(&mut self, count: usize) {
         let members: Vec<EntityId> = (0..count as u32).map(EntityId).collect();
         let (leader, organization) = (&self.entities[0], Arc::make_mut(&mut self.organization));
+        // Without a side they would be strangers to each other.
+        let side = leader
+            .side
+            .or_else(|| (count > 1).then(|| organization.sides.insert(UNIT, Default::default())));
         let is_shared = self.entities[..count].iter().all(|it| it.unit == leader.unit);
         if count == 1 && leader.unit.is_some() {
             return;
@@ -128,10 +132,12 @@ impl Scenario {
         }
         let number = match leader.unit {
             Some(unit) if is_shared => unit,
-            _ => organization.units.insert(UNIT, Unit::new(leader.side)),
+            _ => organization.units.insert(UNIT, Unit::new(side)),
         };
         organization.units[number].members.splice(0..0, members);
-        self.entities[..count].iter_mut().for_each(|it| it.unit = Some(number));
+        for member in &mut self.entities[..count] {
+            (member.unit, member.side) = (Some(number), member.side.or(side));
+        }
     }
 }
 

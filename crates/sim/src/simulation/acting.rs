@@ -4,7 +4,7 @@
 //! command in force. A behavior therefore looks at its conditions again after each decision.
 
 use drillmaster_behavior::{Call, Status};
-use drillmaster_world::{AT_REST, Command, EntityId, Stance, Vec2, World};
+use drillmaster_world::{AT_REST, Command, EntityId, Stance, Vec2, World, bearing};
 
 use super::Simulation;
 use super::movement::CATCHING_UP;
@@ -29,8 +29,8 @@ impl Action {
     pub(super) fn steers(self, is_starting: bool) -> bool {
         use Action::*;
         matches!(self, FollowRoute | KeepFormation | KeepPlace | GoTo | GoToWaypoint | Wander)
-            || matches!(self, Advance | AdvanceToWaypoint)
-            || (is_starting && matches!(self, FaceAhead | FaceWaypoint | Steer | Turn | TakeCover))
+            || matches!(self, Advance | AdvanceToWaypoint | FaceAhead)
+            || (is_starting && matches!(self, FaceWaypoint | Steer | Turn | TakeCover))
     }
 }
 
@@ -83,9 +83,19 @@ impl Simulation {
                 let is_there = self.advance_along(id, action, arguments, is_starting)?;
                 return Some(if is_there { Course::Done } else { Course::UntilFurtherNotice });
             }
+            FaceAhead => {
+                let ((cos, sin), state) = (rightward(arguments[1])?, self.entity(id).state);
+                let way = self.way_ahead(id, first)?.rotated(cos, sin);
+                self.command(id, Command::Face(state.position + way * FAR_AHEAD));
+                let body = &self.scenario.placement(id).body;
+                let is_far = || bearing(state.heading, way).abs() > body.turn_rate * body.tick;
+                if body.turn_radius == 0.0 && body.turn_rate.is_finite() && is_far() {
+                    return Some(Course::UntilFurtherNotice);
+                }
+            }
             Reload => return self.reload(id, is_starting),
             _ if !is_starting => {}
-            FaceAhead | FaceWaypoint | Steer | Turn | TakeCover => {
+            FaceWaypoint | Steer | Turn | TakeCover => {
                 let command = self.maneuver(id, action, arguments)?;
                 self.command(id, command);
             }
@@ -187,11 +197,7 @@ impl Simulation {
             Action::FaceWaypoint => {
                 Command::Face(scenario.routes.by_value(arguments[0])?.waypoint(arguments[1])?)
             }
-            Action::FaceAhead => {
-                let (ahead, (cos, sin)) =
-                    (self.way_ahead(id, arguments[0])?, rightward(arguments[1])?);
-                Command::Face(state.position + ahead.rotated(cos, sin) * FAR_AHEAD)
-            }
+
             Action::Steer => {
                 Command::Go { direction: turned()?.direction()?, speed: bounded(arguments[1])? }
             }

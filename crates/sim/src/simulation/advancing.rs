@@ -11,6 +11,9 @@ const UNDERFOOT: f64 = 2.0;
 /// Meters from its goal at which an advance is over.
 const THERE: f64 = 0.05;
 
+/// Meters before the end of a route at which `advance` does not stop.
+const REMNANT: f64 = 3.0;
+
 /// An advance under way.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Advance {
@@ -18,6 +21,8 @@ pub(crate) struct Advance {
     goal: f64,
     /// The index of the next waypoint to pass.
     waypoint: usize,
+    /// Whether it finishes the route.
+    is_final: bool,
 }
 
 impl Simulation {
@@ -30,7 +35,7 @@ impl Simulation {
             if is_moving != entity.gait.0 {
                 entity.gait = (is_moving, began);
             }
-            if let Some((route, place)) = entity.place.as_mut().filter(|_| stride > 0.0) {
+            if let Some((route, place)) = entity.place.as_mut().filter(|_| is_moving) {
                 let line = &scenario.routes[*route].line;
                 *place = line.next_place(entity.state.position, *place, stride);
             }
@@ -87,15 +92,22 @@ impl Simulation {
         (!speed.is_nan() && aside.is_finite()).then_some(())?;
         if is_starting {
             let goal = match action {
+                Action::Advance if to > line.length() - REMNANT => line.length(),
                 Action::Advance => to,
                 _ => line.place_of_waypoint(to) + arguments[4],
             };
             let waypoint = line.places().partition_point(|&at| at <= place + aside.abs() + THERE);
+            // One who starts short of the route joins it at its first waypoint.
+            let short_by =
+                (line.points()[0] - self.entity(id).state.position).dot(line.direction(0.0));
+            let waypoint = if place <= 0.0 && short_by > 2.0 * REMNANT { 0 } else { waypoint };
             let is_known = !(to.is_nan() || goal.is_nan());
             let goal = is_known.then(|| goal.min(line.length()))?;
-            self.entity_mut(id).advance = Some(Advance { goal, waypoint });
+            let is_last = action != Action::Advance && line.place_of_waypoint(to) >= line.length();
+            let is_final = is_last || goal >= line.length();
+            self.entity_mut(id).advance = Some(Advance { goal, waypoint, is_final });
         }
-        let Advance { goal, mut waypoint } = self.entity(id).advance?;
+        let Advance { goal, mut waypoint, is_final } = self.entity(id).advance?;
         let (driver, speed) = (self.driver(id, scenario.placement(id).body.tick), speed.max(0.0));
         let on_the_way = |waypoint: usize| {
             let at = line.places().get(waypoint).filter(|&&at| at < goal - aside.abs() - THERE)?;
@@ -118,8 +130,12 @@ impl Simulation {
         };
         self.command(id, command);
         let entity = self.entity_mut(id);
-        entity.advance = Some(Advance { goal, waypoint });
-        if is_over && goal >= line.length() {
+        entity.advance = Some(Advance { goal, waypoint, is_final });
+        // Beside a corner the nearest place is not the one that it was sent to.
+        if is_over && is_there {
+            entity.place = Some((route as usize, goal));
+        }
+        if is_over && is_final {
             let finished = Progress { waypoint: line.points().len(), leaves_at: None };
             entity.set_progress(Some(route as usize), finished);
         }

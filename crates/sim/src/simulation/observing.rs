@@ -36,6 +36,7 @@ impl Simulation {
         Some(match observation {
             Me => id.value(),
             Time => now,
+            TimeSinceStart => now - scenario.start,
             Random => own.dice.peek(!first.to_bits(), self.state.steps),
             UsualSpeed => scenario.placement(id).body.speed,
             Health => own.health,

@@ -64,11 +64,11 @@ pub(super) fn declare(words: &mut Words<Observation>) {
         "Stands still and turns toward one waypoint, counted from 1."));
     let offset = |name| number(name, Dimension::LENGTH).default("0 m");
     words.act(Advance, word("advance", [a(ROUTE), number("to", Dimension::LENGTH), speed(), offset("aside")], "advance on {route} to {to}",
-        "Goes on along the route, `aside` to the right of it, and runs until it has come to the place that `to` gave at its start, or to the end. Never goes back."));
+        "Goes on along the route, `aside` to the right of it, and runs until it has come to the place that `to` gave at its start, or to the end if that is within 3 m of it. Never goes back."));
     words.act(AdvanceToWaypoint, word("advance_to_waypoint", [a(ROUTE), waypoint(), speed(), offset("aside"), offset("beyond")], "advance on {route} to waypoint {number}",
         "As `advance`, to the waypoint nearest to the number, or a distance `beyond` it."));
     words.act(FaceAhead, word("face_ahead", [a(ROUTE), angle().default("0 deg")], "face the way ahead on {route}",
-        "Stands still and turns toward the next waypoint, or to the angle to the right of that."));
+        "Stands still and turns toward the next waypoint, or to the angle to the right of that. Runs until the turn is all but made."));
     words.act(Steer, word("steer", [angle(), speed()], "steer {angle} to the right",
         "Goes in the direction that lies at the angle from its heading; positive to the right."));
     words.act(Turn, word("turn", [angle()], "turn {angle} to the right",

@@ -20,6 +20,7 @@ pub(crate) enum Observation {
     Reserve,
     TimeSince,
     Slope,
+    TimeSinceStart,
     TimeAtRest,
     TimeMoving,
     Along,
@@ -119,6 +120,8 @@ fn declare_self(words: &mut Words<Observation>) {
     use Observation::*;
     words.observe(Me, Type::entity(), word("me", [], "itself", "This entity."));
     words.observe(Time, Dimension::TIME, word("time", [], "the time", "The time on the scenario's clock."));
+    words.observe(TimeSinceStart, Dimension::TIME, word("time_since_start", [], "the time since the start",
+        "The time since the run or replay began, whatever its clock shows.").range(0.0, f64::INFINITY));
     words.observe(Random, PLAIN, word("random", [size("draw", PLAIN).default("1")], "a random number",
         "A number from 0 up to 1, new at each tick. Within a tick, one `draw` gives one number.").range(0.0, 1.0));
     words.observe(UsualSpeed, Dimension::SPEED, word("usual_speed", [], "its usual speed",
