@@ -53,6 +53,11 @@ impl<'a> Document<'a> {
         self.path.parent().unwrap_or(Path::new("")).join(name)
     }
 
+    /// `FILE:LINE`, for a message that comes after the text is gone.
+    pub(crate) fn place(&self, span: Span) -> String {
+        format!("{}:{}", self.path.display(), self.text[..span.start].matches('\n').count() + 1)
+    }
+
     pub(crate) fn show(&self, diagnostic: Diagnostic) -> Error {
         Error::input(render(&self.path.display().to_string(), &self.text, &[diagnostic]))
     }

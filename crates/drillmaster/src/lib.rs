@@ -8,6 +8,7 @@ mod error;
 pub mod exercise;
 mod files;
 pub mod learning;
+pub mod models;
 mod odds;
 mod pairs;
 mod recordings;

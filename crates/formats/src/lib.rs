@@ -21,6 +21,7 @@ pub use read::{
     Contents, read_any, read_distances, read_elevation, read_forces, read_map, read_merged,
     read_recording, read_route,
 };
+pub use table::text::cell as text_cell;
 pub use tracks::csv_live::LiveLines;
 pub use tracks::csv_write::track_csv;
 pub use tracks::events::{events_jsonl, events_path};

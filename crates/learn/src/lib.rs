@@ -14,6 +14,7 @@ mod judge;
 mod knobs;
 mod learning;
 mod leaves;
+pub mod models;
 mod numeric;
 mod objective;
 pub mod practice;
@@ -54,6 +55,7 @@ mod streams {
     pub(crate) const EVOLUTION: u64 = 0;
     pub(crate) const CALIBRATION: u64 = 1;
     pub(crate) const PROBES: u64 = 2;
+    pub(crate) const NETWORKS: u64 = 5;
     /// And the few after it.
     pub(crate) const INDUCTION: u64 = 10;
 }

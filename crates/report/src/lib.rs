@@ -23,6 +23,7 @@ mod diagram;
 mod graph;
 mod legend;
 mod map;
+mod model;
 mod number;
 mod page;
 mod palette;
@@ -41,6 +42,7 @@ pub use behavior::{draw_behavior, draw_descriptor, outline_behavior, outline_des
 pub use chart::Chart;
 pub use diagram::Note;
 pub use map::{Map, ShapeKind};
+pub use model::{draw_decision, draw_model, draw_responses, outline_model};
 pub use number::{clock, number};
 pub use page::{Page, Rendered, Tone};
 pub use picture::Picture;

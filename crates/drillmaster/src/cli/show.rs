@@ -7,9 +7,9 @@ use clap::Args;
 use drillmaster::{Behavior, Error, Result, vocabulary, write_atomically};
 use drillmaster_behavior::ast::{File, Tree};
 use drillmaster_report::{
-    Picture, draw_behavior, draw_descriptor, draw_fuzzy_variable, draw_task_hierarchy,
-    outline_behavior, outline_descriptor, outline_fuzzy_variable, outline_task_hierarchy,
-    tree_in_words,
+    Picture, draw_behavior, draw_descriptor, draw_fuzzy_variable, draw_model, draw_task_hierarchy,
+    outline_behavior, outline_descriptor, outline_fuzzy_variable, outline_model,
+    outline_task_hierarchy, tree_in_words,
 };
 
 use super::console;
@@ -40,12 +40,15 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let descriptors = file.descriptors().filter(|_| arguments.tree.is_none());
     let features = file.features().filter(|_| arguments.tree.is_none());
     let library = Some(file).filter(|_| arguments.tree.is_none());
+    let is_chosen = |name: &str| arguments.tree.as_deref().is_none_or(|chosen| chosen == name);
+    let models = file.models().filter(|model| is_chosen(&model.name));
     if arguments.words {
         return console::print(in_words(trees, file));
     }
     if arguments.out.is_none() && !arguments.svg {
         let outlines = (library.and_then(outline_task_hierarchy).into_iter())
             .chain(trees.iter().map(|tree| outline_behavior(tree, file)))
+            .chain(models.map(outline_model))
             .chain(features.filter_map(outline_fuzzy_variable));
         let outlines: Vec<_> = outlines.chain(descriptors.map(outline_descriptor)).collect();
         return console::print(outlines.join("\n"));
@@ -53,6 +56,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let vocabulary = vocabulary();
     let pictures = (library.and_then(draw_task_hierarchy).into_iter())
         .chain(trees.iter().map(|tree| draw_behavior(tree, &vocabulary, file)))
+        .chain(models.map(draw_model))
         .chain(features.filter_map(draw_fuzzy_variable));
     let picture =
         Picture::stack(&pictures.chain(descriptors.map(draw_descriptor)).collect::<Vec<_>>());
@@ -87,8 +91,9 @@ fn require_svg(path: &Path) -> Result<()> {
 
 fn choose<'a>(file: &'a File, arguments: &Arguments) -> Result<Vec<&'a Tree>> {
     let Some(name) = &arguments.tree else { return Ok(file.trees().collect()) };
-    if file.tree(name).is_none() {
-        let names: BTreeSet<&str> = file.trees().map(|tree| &*tree.name).collect();
+    let models = file.models().map(|model| &*model.name);
+    let names: BTreeSet<&str> = file.trees().map(|tree| &*tree.name).chain(models).collect();
+    if !names.contains(name.as_str()) {
         let (path, names) = (arguments.file.display(), Vec::from_iter(names).join(", "));
         return Err(Error::input(format!(
             "{path} has no tree or network `{name}`; give --tree one of: {names}"

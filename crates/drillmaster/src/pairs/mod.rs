@@ -180,10 +180,10 @@ impl Selection {
 /// One recording, and the files that it came from.
 pub(crate) struct Source {
     paths: Vec<PathBuf>,
-    name: String,
-    recording: Arc<Recording>,
+    pub(crate) name: String,
+    pub(crate) recording: Arc<Recording>,
     /// If the file has only these, the recording is a run of the scenario.
-    distances: Option<Arc<DistanceSeries>>,
+    pub(crate) distances: Option<Arc<DistanceSeries>>,
     pub(crate) is_held_out: bool,
     /// Its own times, for where the selection has none.
     pub(crate) from: Option<f64>,

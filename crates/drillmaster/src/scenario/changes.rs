@@ -16,4 +16,6 @@ pub struct Changes {
     pub arguments: Vec<(String, String, String)>,
     /// Whether all tasks keep to their first plans.
     pub forbids_replanning: bool,
+    /// A behavior file, and the text to read in its place.
+    pub(crate) edit: Option<(PathBuf, String)>,
 }

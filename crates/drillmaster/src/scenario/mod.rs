@@ -59,6 +59,7 @@ impl Scenario {
             assumptions: Assumptions::parse(&changes.assumptions)?,
             map: map.transpose()?,
             swaps: &changes.swaps,
+            edit: changes.edit.as_ref(),
             texts: RefCell::default(),
         };
         let mut scenario = Self::read(&path.display().to_string(), &read_text(path)?, &folder)?;
@@ -130,6 +131,7 @@ struct Folder<'a> {
     /// After its name.
     map: Option<(String, Map)>,
     swaps: &'a [(String, PathBuf)],
+    edit: Option<&'a (PathBuf, String)>,
     /// The names of the text files that have been read.
     texts: RefCell<Vec<String>>,
 }
@@ -144,7 +146,9 @@ impl Folder<'_> {
 impl Files for Folder<'_> {
     fn text(&self, name: &str) -> Result<String, String> {
         self.texts.borrow_mut().push(name.to_owned());
-        read_text(&self.text_path(name))
+        let path = self.text_path(name);
+        let edit = self.edit.filter(|edit| crate::pairs::is_same_file(&edit.0, &path));
+        edit.map_or_else(|| read_text(&path), |edit| Ok(edit.1.clone()))
             .map(|text| self.assumptions.apply(text))
             .map_err(|error| error.to_string())
     }

@@ -30,6 +30,13 @@ pub(super) fn page(run: &Run) -> Page {
     page
 }
 
+impl Run {
+    /// Adds its playback, timeline and map to another report.
+    pub(crate) fn add_review(&self, page: &mut Page) {
+        add_review(page, &self.recording, &self.scenario.0);
+    }
+}
+
 fn labels(result: &RunResult) -> Vec<String> {
     let sides = result.sides.iter().map(|side| format!("{} lost", side.side));
     let measures = result.measures.iter().map(|measure| measure.0.clone());

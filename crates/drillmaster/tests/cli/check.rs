@@ -20,6 +20,7 @@ fn every_example_in_the_manual_is_sound_and_formatted() {
         include_str!("../../../../docs/units.md"),
         include_str!("../../../../docs/reasoners.md"),
         include_str!("../../../../docs/networks.md"),
+        include_str!("../../../../docs/models.md"),
         include_str!("../../../../docs/authoring.md"),
     );
     let examples = manual.split("```drill\n").skip(1).map(|rest| rest.split("```").next().unwrap());

@@ -8,6 +8,7 @@ mod demo;
 mod fmt;
 mod goals;
 mod learn;
+mod models;
 mod odds;
 #[path = "../support/bounding.rs"]
 mod overwatch;

@@ -15,7 +15,7 @@ fn needs_guard(text: &str) -> bool {
 }
 
 /// A cell for a CSV file: behind an apostrophe if it could be a formula, and quoted if need be.
-pub(crate) fn cell(text: &str) -> Cow<'_, str> {
+pub fn cell(text: &str) -> Cow<'_, str> {
     let guarded = if needs_guard(text) { Cow::Owned(format!("'{text}")) } else { text.into() };
     match guarded.contains([',', ';', '\t', '"', '\n', '\r']) {
         true => format!("\"{}\"", guarded.replace('"', "\"\"")).into(),

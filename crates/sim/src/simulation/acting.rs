@@ -29,7 +29,7 @@ impl Action {
     pub(super) fn steers(self, is_starting: bool) -> bool {
         use Action::*;
         matches!(self, FollowRoute | KeepFormation | KeepPlace | GoTo | GoToWaypoint | Wander)
-            || matches!(self, Advance | AdvanceToWaypoint | FaceAhead)
+            || matches!(self, GoToPoint | Advance | AdvanceToWaypoint | FaceAhead)
             || (is_starting && matches!(self, FaceWaypoint | Steer | Turn | TakeCover))
     }
 }
@@ -75,7 +75,7 @@ impl Simulation {
         use Action::*;
         let first = arguments.first().copied().unwrap_or(f64::NAN);
         match action {
-            FollowRoute | KeepFormation | KeepPlace | GoTo | GoToWaypoint | Wander => {
+            FollowRoute | KeepFormation | KeepPlace | GoTo | GoToPoint | GoToWaypoint | Wander => {
                 let command = self.travel(id, action, arguments)?;
                 self.command(id, command);
             }
@@ -136,6 +136,9 @@ impl Simulation {
         let tick = scenario.placement(id).body.tick;
         let point = match action {
             Action::GoTo => scenario.areas.by_value(arguments[0])?.center,
+            Action::GoToPoint => {
+                Some(Vec2::new(arguments[0], arguments[1])).filter(|it| it.length() < 1e9)?
+            }
             Action::GoToWaypoint => {
                 scenario.routes.by_value(arguments[0])?.waypoint(arguments[1])?
             }

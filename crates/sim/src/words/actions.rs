@@ -10,6 +10,7 @@ use super::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Action {
     GoTo,
+    GoToPoint,
     Wander,
     FollowRoute,
     GoToWaypoint,
@@ -54,6 +55,8 @@ pub(super) fn declare(words: &mut Words<Observation>) {
 
     words.act(GoTo, word("go_to", [a(AREA), speed()], "go to {area}",
         "Heads for the area's center, around whatever is in the way."));
+    words.act(GoToPoint, word("go_to_point", [number("east", Dimension::LENGTH), number("north", Dimension::LENGTH), speed()],
+        "go to the point {east} east and {north} north", "Heads for a point of the map, around whatever is in the way."));
     words.act(Wander, word("wander", [a(AREA), speed()], "wander in {area}",
         "Heads for a random point of the area, and for a new one on getting there."));
     words.act(FollowRoute, word("follow_route", [a(ROUTE), speed()], "follow {route}",

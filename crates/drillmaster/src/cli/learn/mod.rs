@@ -1,5 +1,6 @@
 //! `drillmaster learn`: from recordings to a behavior tree.
 
+mod models;
 mod progress;
 
 use std::fmt::Display;
@@ -8,6 +9,7 @@ use std::time::Instant;
 
 use clap::{Args, ValueEnum};
 use drillmaster::learning::{Checkpoint, Experiment, LearningResult, MethodName, Options};
+use drillmaster::models::ModelExperiment;
 use drillmaster::{Behavior, Error, Result, ResultFolder};
 
 use serde::Serialize;
@@ -73,6 +75,12 @@ enum Method {
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
+    if let [path] = &arguments.inputs[..]
+        && is_experiment(path)
+        && ModelExperiment::is_in(path)
+    {
+        return models::run(path, &arguments);
+    }
     let out = &arguments.out;
     let mut folder = ResultFolder::new(out)?;
     let experiment = arguments.experiment()?;
@@ -117,7 +125,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
 }
 
 impl Arguments {
-    fn experiment(&self) -> Result<Experiment> {
+    fn options(&self) -> Result<Options> {
         let mut options = Options::default();
         options.selection = self.subjects.selection()?;
         options.held_out = self.hold_out.clone();
@@ -132,9 +140,12 @@ impl Arguments {
         options.individuals = self.individuals.then_some(true);
         options.compare = self.compare.clone();
         options.entity_type = self.entity_type.clone();
-        let is_experiment =
-            |path: &&PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
-        match (self.inputs.iter().find(is_experiment), self.inputs.len()) {
+        Ok(options)
+    }
+
+    fn experiment(&self) -> Result<Experiment> {
+        let options = self.options()?;
+        match (self.inputs.iter().find(|path| is_experiment(path)), self.inputs.len()) {
             (None, _) => Experiment::of_recordings(&self.inputs, &options),
             (Some(path), 1) => Experiment::load(path, &options),
             (Some(path), _) => Err(Error::input(format!(
@@ -143,6 +154,10 @@ impl Arguments {
             ))),
         }
     }
+}
+
+fn is_experiment(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"))
 }
 
 /// Refuses a result folder whose `tracks.csv` is one of the recordings.

@@ -75,6 +75,23 @@ pub(super) struct RecordingTable {
     pub(super) held_out: bool,
     #[serde(default)]
     pub(super) read: ReadOptions,
+    #[serde(default)]
+    pub(super) stretches: Vec<Spanned<StretchTable>>,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a table such as { from = 10, to = 25, label = \"hide\" }"
+)]
+pub(super) struct StretchTable {
+    pub(super) from: Option<Spanned<Value>>,
+    pub(super) to: Option<Spanned<Value>>,
+    pub(super) label: Option<Text>,
+    #[serde(default)]
+    pub(super) leave_out: bool,
+    #[serde(default)]
+    pub(super) entities: Vec<Text>,
 }
 
 #[derive(Deserialize)]

@@ -1,8 +1,10 @@
 //! Experiments as TOML.
 
 mod layout;
+mod lessons;
 mod methods;
 mod practice;
+mod models;
 mod recordings;
 mod words;
 

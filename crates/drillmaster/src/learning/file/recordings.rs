@@ -20,11 +20,46 @@ pub(super) fn read(
     options: &Options,
     experiment: &mut Experiment,
 ) -> Result<()> {
-    if root.recording.is_empty() {
+    if let Some(stretch) = root.recording.iter().find_map(|table| table.stretches.first()) {
+        let help =
+            "to trim a recording, give `from` and `to`, and list it again for each further part";
+        return Err(document.error(span_of(stretch), "stretches are for learning models", help));
+    }
+    let Root { recording, pairs, team, subject, route, .. } = root;
+    let (listing, stage) =
+        (Listing { recording, pairs, team, subject, route }, experiment.stage.clone());
+    let recordings = gather(document, &listing, options, &stage, &mut |selection, sources| {
+        experiment.take(selection, sources.into_iter().map(|(_, source)| source).collect())
+    })?;
+    experiment.recordings = recordings;
+    Ok(())
+}
+
+/// What an experiment of any kind says about its recordings.
+pub(super) struct Listing<'a> {
+    pub(super) recording: &'a [RecordingTable],
+    pub(super) pairs: &'a Option<Texts>,
+    pub(super) team: &'a Option<Texts>,
+    pub(super) subject: &'a Option<Text>,
+    pub(super) route: &'a Option<Text>,
+}
+
+/// Is handed recordings that have the same subjects, each after the index of its table.
+type Taker<'a> = dyn FnMut(&Selection, Vec<(usize, Source)>) -> Result<()> + 'a;
+
+/// Reads the recordings, and gives all of their files.
+pub(super) fn gather(
+    document: &Document<'_>,
+    listing: &Listing<'_>,
+    options: &Options,
+    stage: &Stage,
+    take: &mut Taker<'_>,
+) -> Result<Vec<PathBuf>> {
+    if listing.recording.is_empty() {
         let help = "add a table `[[recording]]` with `path = \"FILE\"`";
         return Err(document.error(Span::default(), "the experiment has no recording", help));
     }
-    let files = root.recording.iter().map(|table| paths(document, &table.path));
+    let files = listing.recording.iter().map(|table| paths(document, &table.path));
     let mut files = files.collect::<Result<Vec<_>>>()?;
     let is_among =
         |paths: &[PathBuf], path: &PathBuf| paths.iter().any(|it| is_same_file(it, path));
@@ -37,37 +72,36 @@ pub(super) fn read(
     let given = &options.selection;
     let is_overridden = !(given.pairs.is_empty() && given.team.is_empty());
     // Recordings that share the general subjects, then each that has its own.
-    let general = subjects(document, &root.pairs, &root.team, &root.subject, given)?;
+    let general = subjects(document, listing.pairs, listing.team, listing.subject, given)?;
     let mut groups = vec![(general, Vec::new())];
     for (index, (paths, name)) in files.iter().zip(names).enumerate() {
-        let table = root.recording.get(index);
+        let table = listing.recording.get(index);
         let mut source = match table {
-            Some(table) => source(document, table, paths, name, &given.reading, &experiment.stage)?,
-            None => Source::read(paths, name, &given.reading, &experiment.stage)?,
+            Some(table) => source(document, table, paths, name, &given.reading, stage)?,
+            None => Source::read(paths, name, &given.reading, stage)?,
         };
         source.is_held_out |= options.held_out.iter().any(|path| is_among(paths, path));
-        let route = table.and_then(|table| table.route.as_ref()).or(root.route.as_ref());
+        let route = table.and_then(|table| table.route.as_ref()).or(listing.route.as_ref());
         source.route = route.map(|name| document.beside(name.get_ref()));
         let own = table.map(|it| subjects(document, &it.pairs, &it.team, &it.subject, given));
         match own.transpose()?.flatten().filter(|_| !is_overridden) {
-            Some(own) => groups.push((Some(own), vec![source])),
-            None => groups[0].1.push(source),
+            Some(own) => groups.push((Some(own), vec![(index, source)])),
+            None => groups[0].1.push((index, source)),
         }
     }
     for (named, sources) in groups.into_iter().filter(|(_, sources)| !sources.is_empty()) {
         match named {
-            _ if is_overridden => experiment.take(given, sources)?,
+            _ if is_overridden => take(given, sources)?,
             Some((selection, span)) => {
-                experiment.take(&selection, sources).map_err(|error| document.blame(span, error))?
+                take(&selection, sources).map_err(|error| document.blame(span, error))?
             }
-            None => experiment.take(given, sources).map_err(|error| {
+            None => take(given, sources).map_err(|error| {
                 let advice = "in the file, that is `pairs = [\"SUBJECT:TARGET\"]`";
                 document.blame(Span::default(), format!("{error}\n{advice}"))
             })?,
         }
     }
-    experiment.recordings = files.concat();
-    Ok(())
+    Ok(files.concat())
 }
 
 /// The selection of whichever of `pairs`, `team` and `subject` a table has, and where it says so.
@@ -114,23 +148,32 @@ fn source(
     given: &ReadOptions,
     stage: &Stage,
 ) -> Result<Source> {
+    let (from, to) = times(document, &table.from, &table.to)?;
+    let mut source = Source::read(paths, name, &laid_over(given, &table.read), stage)
+        .map_err(|error| document.blame(span_of(&table.path), error))?;
+    (source.from, source.to, source.is_held_out) = (from, to, table.held_out);
+    Ok(source)
+}
+
+/// `from` and `to`, in seconds.
+pub(super) fn times(
+    document: &Document<'_>,
+    first: &Option<Spanned<Value>>,
+    last: &Option<Spanned<Value>>,
+) -> Result<(Option<f64>, Option<f64>)> {
     let time = |value: &Spanned<Value>| match *value.get_ref() {
         Value::Integer(seconds) => Ok(seconds as f64),
         Value::Float(seconds) if seconds.is_finite() => Ok(seconds),
         _ => document.expression(value, |expr| constant(expr, &Type::Number(Dimension::TIME))),
     };
-    let (from, to) =
-        (table.from.as_ref().map(time).transpose()?, table.to.as_ref().map(time).transpose()?);
-    if let (Some(from), Some(to), Some(place)) = (from, to, &table.to)
+    let (from, to) = (first.as_ref().map(time).transpose()?, last.as_ref().map(time).transpose()?);
+    if let (Some(from), Some(to), Some(place)) = (from, to, last)
         && from >= to
     {
         let help = "both are times on the recording's clock";
         return Err(document.error(span_of(place), "`to` must be later than `from`", help));
     }
-    let mut source = Source::read(paths, name, &laid_over(given, &table.read), stage)
-        .map_err(|error| document.blame(span_of(&table.path), error))?;
-    (source.from, source.to, source.is_held_out) = (from, to, table.held_out);
-    Ok(source)
+    Ok((from, to))
 }
 
 fn laid_over(first: &ReadOptions, second: &ReadOptions) -> ReadOptions {

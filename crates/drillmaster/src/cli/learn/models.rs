@@ -1,0 +1,32 @@
+//! `drillmaster learn` with an experiment that learns models.
+
+use std::path::Path;
+
+use drillmaster::models::ModelExperiment;
+use drillmaster::{Error, Result, ResultFolder};
+
+use super::{Arguments, spare_recordings, where_to_look};
+use crate::cli::console;
+
+pub(super) fn run(path: &Path, arguments: &Arguments) -> Result<()> {
+    if arguments.resume {
+        return Err(Error::input("learning models keeps no checkpoint; leave out --resume"));
+    }
+    let out = &arguments.out;
+    let mut folder = ResultFolder::new(out)?;
+    let experiment = ModelExperiment::load(path, &arguments.options()?)?;
+    spare_recordings(experiment.recordings(), out)?;
+    let threads =
+        rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.map_or(0, Into::into));
+    let result = threads.build().map_err(Error::failure)?.install(|| experiment.learn())?;
+    result.add_to(&mut folder);
+    folder.write()?;
+    let tables = format!("Tables: {}", out.join("tables").display());
+    match (arguments.json, result.summary(), result.best()) {
+        (true, summary, _) => console::print_json(summary),
+        (_, summary, Some(_)) => {
+            console::print(format!("{summary}{}\n{tables}", where_to_look(out)))
+        }
+        (_, summary, None) => console::print(format!("{summary}{tables}")),
+    }
+}
