@@ -20,6 +20,8 @@ mod review;
 mod run;
 mod sandbox;
 mod score;
+#[path = "../support/scripts.rs"]
+mod scripts;
 mod sentry;
 mod show;
 mod standing_in;
@@ -27,3 +29,5 @@ mod tables;
 mod teams;
 mod terrain;
 mod usage;
+#[path = "../support/walkers.rs"]
+mod walkers;

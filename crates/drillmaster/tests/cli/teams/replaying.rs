@@ -1,5 +1,4 @@
-use drillmaster::{Recording, read_recording};
-
+use super::read;
 use crate::sandbox::Sandbox;
 
 /// The leader walks the route, and the other runs it once the leader has called from the end.
@@ -21,10 +20,6 @@ fn relay() -> Sandbox {
     sandbox.write("start.csv", "time,entity,x,y\n100,A,0,0\n100,B,0,0\n100,C,9,9\n110,C,9,20\n");
     sandbox.write("route.csv", "x,y\n0,0\n40,0\n40,40\n");
     sandbox
-}
-
-fn read(sandbox: &Sandbox, name: &str) -> Recording {
-    read_recording(&sandbox.path(name), &Default::default()).unwrap()
 }
 
 #[test]
