@@ -1,6 +1,7 @@
 //! Learn readable behaviors for simulated entities from recordings, and run them.
 
 mod behavior;
+mod disguise;
 mod document;
 mod error;
 // For the command line. It speaks in the types of an inner crate, and is not supported API.
@@ -17,10 +18,12 @@ pub mod runtime;
 mod scenario;
 mod score;
 mod stage;
+mod suggestions;
 mod teams;
 mod validation;
 
 pub use behavior::{Behavior, vocabulary};
+pub use disguise::{add_noise, shuffle_names};
 pub use drillmaster_formats::ReadOptions;
 pub use drillmaster_sim::SideLosses;
 pub use drillmaster_world::{Pair, Recording, Team};
@@ -33,5 +36,6 @@ pub use replay::replay;
 pub use scenario::{Changes, Repeats, Run, RunResult, RunSummary, Running, Scenario, Spread};
 pub use score::{Scores, score};
 pub use stage::Stage;
+pub use suggestions::{Suggestion, SuggestionKind, suggest};
 pub use teams::{TeamScores, replay_team, score_teams};
 pub use validation::Validation;

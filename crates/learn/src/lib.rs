@@ -6,8 +6,10 @@
 //! world runs them.
 
 mod calibrate;
+mod course;
 mod error;
 mod evolve;
+mod formation;
 mod individuals;
 mod induce;
 mod judge;
@@ -22,6 +24,7 @@ mod problem;
 mod refine;
 mod skeleton;
 mod split;
+pub mod structure;
 mod study;
 pub mod team;
 mod template;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use drillmaster::{Error, Result, write_recording};
+use drillmaster::{Error, Result, add_noise, shuffle_names, write_recording};
 use drillmaster_formats::read_merged;
 use drillmaster_world::{Coordinates, Geodetic, LocalFrame};
 
@@ -23,6 +23,15 @@ pub(crate) struct Arguments {
     /// How a CSV file gives positions [default: as the source does]
     #[arg(long, value_enum, value_name = "KIND")]
     coordinates: Option<Kind>,
+    /// Add normal noise of this standard deviation to x and y, and drop speeds and headings
+    #[arg(long, value_name = "METERS", value_parser = meters)]
+    noise: Option<f64>,
+    /// Rename the entities E1, E2, ... in a random order, and drop what their behaviors logged
+    #[arg(long)]
+    shuffle_names: bool,
+    /// The seed of the noise and of the order
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
     #[command(flatten)]
     reading: ReadArguments,
 }
@@ -42,6 +51,11 @@ pub(super) fn origin(text: &str) -> Result<LocalFrame, &'static str> {
     };
     let place = place().filter(|place| place.is_valid());
     place.map(LocalFrame::new).ok_or("expected a latitude and a longitude, as in 59.91,10.75")
+}
+
+fn meters(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim().trim_end_matches('m').trim_end().parse().ok();
+    number.filter(|it| (0.0..=1e4).contains(it)).ok_or("expected meters from 0 to 10000, as in 0.3")
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
@@ -64,5 +78,11 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         Some(Kind::Geographic) => Coordinates::Geographic,
         None => recording.coordinates,
     };
+    if let Some(deviation) = arguments.noise {
+        add_noise(&mut recording, deviation, arguments.seed);
+    }
+    if arguments.shuffle_names {
+        shuffle_names(&mut recording, arguments.seed);
+    }
     write_recording(&arguments.output, &recording)
 }

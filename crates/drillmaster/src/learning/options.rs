@@ -65,7 +65,8 @@ impl Experiment {
 
     /// Adds the pairs or teams that a selection finds.
     pub(super) fn take(&mut self, selection: &Selection, sources: Vec<Source>) -> Result<()> {
-        if selection.team.is_empty() {
+        let sources = selection.with_suggestions(sources)?;
+        if selection.team.is_empty() && !sources.iter().any(Source::has_suggested_team) {
             let (pairs, held_out) = selection.pick(sources)?;
             self.pairs.extend(pairs);
             self.held_out.extend(held_out);

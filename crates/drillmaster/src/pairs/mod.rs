@@ -1,6 +1,7 @@
 //! From recordings on disk, and what the user says of them, to subjects and their targets.
 
 mod naming;
+mod suggested;
 mod teams;
 
 use std::path::{Path, PathBuf};
@@ -12,6 +13,7 @@ use drillmaster_formats::{
 use drillmaster_world::{DistanceSeries, Pair, Recording, Track};
 
 pub(crate) use self::naming::{is_same_file, listed, short_names};
+use self::suggested::Suggested;
 use crate::stage::judged_by;
 use crate::{Error, Result, Stage};
 
@@ -145,7 +147,9 @@ impl Selection {
             readings.any(|names| !source.readings(names).is_empty())
         };
         match self.pairs.is_empty() {
-            true if !self.team.is_empty() => self.members_in(source).is_some(),
+            true if !self.team.is_empty() || source.has_suggested_team() => {
+                self.members_in(source).is_some()
+            }
             true => !source.marked_pairs().is_empty(),
             false => self.pairs.iter().any(is_there),
         }
@@ -190,6 +194,7 @@ pub(crate) struct Source {
     pub(crate) to: Option<f64>,
     /// Its own route, for where the selection has none.
     pub(crate) route: Option<PathBuf>,
+    suggested: Suggested,
 }
 
 impl Source {
@@ -220,6 +225,7 @@ impl Source {
             from: None,
             to: None,
             route: None,
+            suggested: Suggested::Nothing,
         })
     }
 
@@ -235,6 +241,7 @@ impl Source {
             recording: Arc::new(merge_recordings(parts.iter().map(owned).collect())?),
             distances: None,
             route: parts[0].route.clone(),
+            suggested: Suggested::Nothing,
             ..*parts[0]
         })
     }
@@ -264,8 +271,11 @@ impl Source {
         names.match_indices(':').filter_map(both).collect()
     }
 
-    /// The marked pairs whose subjects are marked `[c]`, or all if none is.
+    /// The marked pairs whose subjects are marked `[c]`, or all if none is; or else those suggested.
     fn marked_pairs(&self) -> Vec<(usize, usize)> {
+        if let Suggested::Pairs(pairs) = &self.suggested {
+            return pairs.clone();
+        }
         let mut pairs = self.recording.marked_pairs();
         if pairs.iter().any(|(subject, _)| subject.marking().controlled) {
             pairs.retain(|(subject, _)| subject.marking().controlled);

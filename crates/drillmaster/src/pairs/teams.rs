@@ -6,7 +6,7 @@ use std::sync::Arc;
 use drillmaster_formats::read_route;
 use drillmaster_world::{Coordinates, Polyline, Team};
 
-use super::{Selection, Source, entities};
+use super::{Selection, Source, Suggested, entities};
 use crate::{Error, Result};
 
 impl Selection {
@@ -61,6 +61,9 @@ impl Selection {
     /// A lone subject is found in a file of one track whatever that is called, since a GPX file
     /// names its walker after itself.
     pub(super) fn members_in(&self, source: &Source) -> Option<Vec<usize>> {
+        if let Suggested::Team(members) = &source.suggested {
+            return Some(members.clone());
+        }
         let find = |name: &String| {
             let track = source.recording.find(name).or_else(|| source.recording.find(name.trim()));
             track.map(|track| source.index_of(track))

@@ -4,7 +4,9 @@ use std::fmt;
 
 use drillmaster_behavior::Source;
 use drillmaster_learn::Watcher;
-use drillmaster_learn::team::{TeamFinalist, TeamProblem, inducers, learn_team};
+use drillmaster_learn::team::{
+    TeamFinalist, TeamProblem, in_order_of_command, inducers, learn_team,
+};
 use drillmaster_report::{Page, Tone, number};
 use drillmaster_world::{Recording, Team};
 use serde::Serialize;
@@ -62,7 +64,7 @@ impl Experiment {
     pub fn learn_team(self, watcher: &dyn Watcher) -> Result<TeamResult> {
         self.refuse_what_is_for_pairs()?;
         let (teams, are_given): (Vec<Team>, Vec<bool>) =
-            self.teams.iter().map(|team| routed(team, &self.stage)).unzip();
+            self.teams.iter().map(|team| routed(&in_order_of_command(team), &self.stage)).unzip();
         let route_given = are_given.into_iter().all(|is_given| is_given);
         let (body, seed) = (self.body.clone(), self.seed);
         let problem = TeamProblem { teams, has_given_routes: route_given, body, seed };
@@ -81,8 +83,8 @@ impl Experiment {
         let baseline = &learned.candidates[0];
         let shown = behaviors.len();
         behaviors.push((baseline.inducer.to_owned(), written("baseline", baseline)?));
-        let mut scores =
-            TeamScores::new(behaviors, &problem.teams, &self.held_out_teams, &self.stage)?;
+        let held_out: Vec<Team> = self.held_out_teams.iter().map(in_order_of_command).collect();
+        let mut scores = TeamScores::new(behaviors, &problem.teams, &held_out, &self.stage)?;
         scores.written = shown;
         let candidate = |(index, it): (usize, &TeamFinalist)| CandidateSummary {
             method: it.inducer,
@@ -175,7 +177,7 @@ impl TeamResult {
         let row =
             |it: &CandidateSummary| [it.method.to_owned(), it.nodes.to_string(), number(it.error)];
         page.heading("The candidates")
-            .paragraph("Each was replayed on the recordings. The error is that of position, plus up to 5 m for wrong stances.")
+            .paragraph("Each was replayed on the recordings. The error is that of position, plus twice that of the formation, plus up to 5 m for wrong stances.")
             .table_with_emphasis(
                 ["Way of reading the recordings", "Nodes", "Error (m)"],
                 candidates.iter().map(row),

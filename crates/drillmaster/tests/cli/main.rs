@@ -12,6 +12,7 @@ mod models;
 mod odds;
 #[path = "../support/bounding.rs"]
 mod overwatch;
+mod patrols;
 mod public_files;
 mod recordings;
 mod reloading;

@@ -9,7 +9,7 @@ mod fitting;
 mod growth;
 mod habits;
 mod labeling;
-mod noise;
+pub(crate) mod noise;
 mod starts;
 mod tracker;
 

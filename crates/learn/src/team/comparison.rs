@@ -1,10 +1,15 @@
 //! How far a team's run is from its recording.
 
-use drillmaster_world::{SAME_TIME, Team, TeamRun, Track};
+use drillmaster_world::{SAME_TIME, Team, TeamRun, Track, Vec2};
 use serde::Serialize;
+
+use crate::course::mean;
 
 /// Meters of error that being in the wrong stance all of the time counts as.
 const WRONG_STANCE: f64 = 5.0;
+/// The weight of the formation's error. Being late spoils positions more than a wrong formation
+/// does, and matters less.
+const FORMATION: f64 = 2.0;
 /// Meters from the end of its route at which a recorded entity has arrived.
 const ARRIVED: f64 = 3.0;
 
@@ -13,6 +18,9 @@ const ARRIVED: f64 = 3.0;
 pub struct Comparison {
     /// In order of command.
     pub members: Vec<MemberErrors>,
+    /// The root mean square of the meters by which members are off, once the error that all of them
+    /// share is taken away.
+    pub formation_error: f64,
     /// Seconds from the start until the first recorded member came to the end of the route.
     pub recorded_arrival: Option<f64>,
     /// The same in the run.
@@ -43,9 +51,11 @@ impl Comparison {
         (!shares.is_empty()).then(|| shares.iter().sum::<f64>() / shares.len() as f64)
     }
 
-    /// The position error, plus up to 5 m for wrong stances.
+    /// The position error, plus twice that of the formation, plus up to 5 m for wrong stances.
     pub fn error(&self) -> f64 {
-        self.position() + WRONG_STANCE * (1.0 - self.stance_agreement().unwrap_or(1.0))
+        self.position()
+            + FORMATION * self.formation_error
+            + WRONG_STANCE * (1.0 - self.stance_agreement().unwrap_or(1.0))
     }
 }
 
@@ -78,7 +88,22 @@ pub fn compare(team: &Team, run: &TeamRun) -> Comparison {
     };
     Comparison {
         members: team.tracks().zip(&run.tracks).map(errors).collect(),
+        formation_error: formation_error(team, run),
         recorded_arrival: team.tracks().filter_map(arrival).reduce(f64::min),
         arrival: run.arrival.map(|time| time - start),
     }
+}
+
+fn formation_error(team: &Team, run: &TeamRun) -> f64 {
+    let leader = &team.recording.tracks[team.members[0]];
+    let (mut squares, mut count) = (0.0, 0);
+    for &time in &leader.times[leader.rows_between(team.start(), team.end())] {
+        let recorded = team.tracks().zip(&run.tracks).filter(|it| it.0.gap_at(time).is_finite());
+        let misses: Vec<Vec2> =
+            recorded.map(|it| it.1.position_at(time) - it.0.position_at(time)).collect();
+        let shared = mean(misses.iter().copied());
+        squares += misses.iter().map(|&it| (it - shared).length_squared()).sum::<f64>();
+        count += misses.len();
+    }
+    (squares / count.max(1) as f64).sqrt()
 }

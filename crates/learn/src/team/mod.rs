@@ -23,6 +23,7 @@ pub use self::comparison::{Comparison, MemberErrors, compare};
 pub use self::lesson::{Lesson, Tried};
 pub use self::route::{infer_route, with_heights};
 use crate::error::Result;
+pub use crate::formation::in_order_of_command;
 use crate::{LearnError, Watcher};
 
 /// The share by which each node of a behavior must lower the error to be worth having.
@@ -53,7 +54,12 @@ pub struct Proposal {
 
 /// The inducers that `learn` uses. The first is the baseline.
 pub fn inducers() -> Vec<Box<dyn Inducer>> {
-    vec![Box::new(steady::Steady), Box::new(walking::Walking), Box::new(turns::TakingTurns)]
+    vec![
+        Box::new(steady::Steady),
+        Box::new(walking::Walking),
+        Box::new(turns::TakingTurns),
+        Box::new(crate::formation::Formation),
+    ]
 }
 
 /// What to learn a team's behavior from.

@@ -26,6 +26,9 @@ pub fn infer_route(team: &Team) -> Polyline {
     let (gaits, track) = (Gait::of_team(team), &team.recording.tracks[team.members[0]]);
     let is_shared = take_turns(&gaits);
     let tolerance = (if is_shared { SWERVE } else { TOLERANCE }).max(1.5 * gaits[0].noise);
+    // A formation may halt at each waypoint and swings at each, so noise must add none.
+    let is_formation = gaits.len() > 1 && !is_shared;
+    let tolerance = if is_formation { SWERVE.max(5.0 * gaits[0].noise) } else { tolerance };
     let own = way_of(track, &gaits[0], tolerance, !is_shared);
     if is_shared && own.length() > 0.0 { through_halts(&own, &gaits) } else { own }
 }

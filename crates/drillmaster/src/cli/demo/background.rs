@@ -1,7 +1,7 @@
 //! Commands of a demo that run beside the others, each as a process of its own.
 
 use std::ffi::OsString;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Write};
 use std::net::SocketAddr;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
@@ -12,6 +12,7 @@ use drillmaster::{Error, Result};
 /// Set for a process that must end when its standard input does, which is when the demo ends,
 /// however that comes about.
 const LIFELINE: &str = "DRILLMASTER_ENDS_WITH_INPUT";
+const LISTENING: &str = "listening for DIS";
 /// For a process's first line.
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -40,9 +41,20 @@ impl Background {
         let failed = |cause: io::Error| Error::failure(format!("cannot start `{name}`: {cause}"));
         let mut command = Command::new(std::env::current_exe().map_err(failed)?);
         command.args(arguments).env(LIFELINE, "1").stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut child = command.spawn().map_err(failed)?;
+        let mut child = command.stderr(Stdio::piped()).spawn().map_err(failed)?;
         let output = BufReader::new(child.stdout.take().expect("it is piped"));
+        let log = BufReader::new(child.stderr.take().expect("it is piped"));
         let (sender, lines) = mpsc::channel();
+        let from_log = sender.clone();
+        // A command whose output is its result says in its log that it is ready.
+        std::thread::spawn(move || {
+            for line in log.lines().map_while(io::Result::ok) {
+                match line.find(LISTENING) {
+                    Some(at) => _ = from_log.send(line[at..].to_owned()),
+                    None => _ = writeln!(io::stderr(), "{line}"),
+                }
+            }
+        });
         std::thread::spawn(move || {
             output.lines().map_while(io::Result::ok).try_for_each(|it| sender.send(it))
         });

@@ -7,7 +7,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use clap::Args;
-use drillmaster::Result;
+use drillmaster::{Result, suggest};
 use drillmaster_formats::{Contents, read_any};
 use serde::Serialize;
 
@@ -30,7 +30,11 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let (format, contents) = read_any(&arguments.file, &arguments.reading.options())?;
     let output = Output { format, json: arguments.json };
     match &contents {
-        Contents::Recording(it) => output.print("recording", recording::Summary::of(it)),
+        Contents::Recording(it) => {
+            let files = std::slice::from_ref(&arguments.file);
+            let suggestions = suggest(it, files, &arguments.reading.options());
+            output.print("recording", recording::Summary::of(it, suggestions))
+        }
         Contents::Distances(it) => output.print("distances", others::distances(it)),
         Contents::Map(it) => output.print("map", others::map(it)),
         Contents::Elevation(it) => output.print("elevation", others::elevation(it)),

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use drillmaster::Suggestion;
 use drillmaster_world::{Coordinates, Geodetic, Marking, Recording, Track};
 use serde::Serialize;
 
@@ -21,6 +22,7 @@ pub(super) struct Summary<'a> {
     metadata: serde_json::Map<String, serde_json::Value>,
     entities: Vec<Entity<'a>>,
     pairs: Vec<Pair<'a>>,
+    suggestions: Vec<Suggestion>,
     events: usize,
     event_counts: BTreeMap<String, usize>,
 }
@@ -52,7 +54,7 @@ struct Entity<'a> {
 }
 
 impl<'a> Summary<'a> {
-    pub(super) fn of(recording: &'a Recording) -> Self {
+    pub(super) fn of(recording: &'a Recording, suggestions: Vec<Suggestion>) -> Self {
         let (start, end) = recording.span().unwrap_or_default();
         let mut event_counts = BTreeMap::new();
         for event in &recording.events {
@@ -71,6 +73,7 @@ impl<'a> Summary<'a> {
             pairs: (recording.marked_pairs().into_iter())
                 .map(|(subject, target)| Pair { subject: &subject.name, target: &target.name })
                 .collect(),
+            suggestions,
             events: recording.events.len(),
             event_counts,
         }
@@ -169,7 +172,12 @@ impl fmt::Display for Summary<'_> {
                 self.event_counts.iter().map(|(kind, count)| [kind.clone(), count.to_string()]);
             write!(out, "\nEvents: {}\n{}", self.events, table(["event", "count"], rows))?;
         }
-        Ok(())
+        if !self.suggestions.is_empty() {
+            writeln!(out, "\nSuggestions, from the tracks alone:")?;
+        } else if self.entities.len() > 1 {
+            writeln!(out, "\nNo suggestions: nobody clearly keeps behind or beside another.")?;
+        }
+        self.suggestions.iter().try_for_each(|suggestion| writeln!(out, "\n{suggestion}"))
     }
 }
 

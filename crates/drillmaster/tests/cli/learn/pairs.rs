@@ -24,7 +24,7 @@ fn a_pair_applies_wherever_both_are_unless_a_file_limits_it() {
     ] {
         sandbox.refuses(&format!("learn one.csv two.csv --pair {pair} --out out"), &[cause]);
     }
-    sandbox.refuses("learn one.csv --out out", &["--pair b:a", "`a`, `b`, `c`"]);
+    sandbox.refuses("learn one.csv --to 10 --out out", &["--pair b:a", "`a`, `b`, `c`"]);
 }
 
 #[test]
