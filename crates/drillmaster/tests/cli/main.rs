@@ -5,6 +5,7 @@ mod bounding;
 mod browser;
 mod check;
 mod demo;
+mod dis;
 mod fmt;
 mod goals;
 mod learn;

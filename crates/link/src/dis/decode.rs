@@ -12,6 +12,8 @@ use crate::exercise::{
 
 /// Entities that are kept apart.
 const MOST_ENTITIES: usize = 1_000_000;
+/// No exercise may have this number, but programs that never set one send it.
+const NO_EXERCISE: u8 = 0;
 const TRUNCATED: &str = "truncated PDUs";
 
 /// One PDU's bytes, whose length has been checked for the fields that are read.
@@ -129,12 +131,13 @@ impl Decoder {
             START => 44,
             RELIABLE_START => 48,
             STOP | RELIABLE_STOP => 40,
-            _ => return Ok(()),
+            _ if PDU_TYPES.contains(&kind) => return Ok(()),
+            _ => return Err("PDUs of unknown types"),
         };
         // Versions 4 and 5 have the same layouts.
         if version < 4 {
             return Err("PDUs of a version before 4");
-        } else if self.only_exercise.is_some_and(|only| only != exercise) {
+        } else if self.only_exercise.is_some_and(|only| ![only, NO_EXERCISE].contains(&exercise)) {
             return Err("PDUs of another exercise");
         } else if pdu.0.len() < least_length {
             return Err(TRUNCATED);
@@ -145,6 +148,9 @@ impl Decoder {
             FIRE => Message::Fire(fire(pdu)),
             DETONATION => Message::Detonation(detonation(pdu)),
             _ if !self.is_addressed(pdu.id(18)) => return Ok(()),
+            _ if ![0, Identifier::ALL].contains(&pdu.id(18).entity) => {
+                return Err("starts and stops for single entities");
+            }
             START | RELIABLE_START => Message::Start,
             _ => Message::Stop { is_final: pdu.0[32] == TERMINATION },
         };
@@ -160,9 +166,8 @@ impl Decoder {
     /// Tools that mean everybody also leave the receiver at zero.
     fn is_addressed(&self, to: Identifier) -> bool {
         let fits = |field: u16, own: u16| [own, 0, Identifier::ALL].contains(&field);
-        self.member.is_none_or(|own| {
-            fits(to.site, own.site) && fits(to.application, own.application) && fits(to.entity, 0)
-        })
+        self.member
+            .is_none_or(|own| fits(to.site, own.site) && fits(to.application, own.application))
     }
 
     fn take_state(
@@ -225,8 +230,12 @@ pub(super) fn is_dis(bytes: &[u8]) -> bool {
     bytes.len() >= HEADER && (1..=7).contains(&bytes[0]) && stated_length(bytes) >= HEADER
 }
 
+/// Open-DIS leaves the length at zero unless a program sets it, and then sends no bundles.
 pub(super) fn stated_length(pdu: &[u8]) -> usize {
-    u16::from_be_bytes([pdu[8], pdu[9]]).into()
+    match u16::from_be_bytes([pdu[8], pdu[9]]) {
+        0 if pdu[0] >= 4 && PDU_TYPES.contains(&pdu[2]) => pdu.len(),
+        length => length.into(),
+    }
 }
 
 /// What an Entity State has and an update lacks.

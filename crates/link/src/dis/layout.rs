@@ -4,6 +4,7 @@
 pub(super) const HEADER: usize = 12;
 
 // PDU types.
+pub(super) const PDU_TYPES: std::ops::RangeInclusive<u8> = 1..=72;
 pub(super) const ENTITY_STATE: u8 = 1;
 pub(super) const FIRE: u8 = 2;
 pub(super) const DETONATION: u8 = 3;

@@ -104,7 +104,10 @@ impl DisExercise {
                 "{address} is both where we listen and where we send; give each program its own port"
             )));
         }
-        let create = |path| CaptureWriter::new(BufWriter::new(File::create(path)?));
+        let create = |path: &PathBuf| {
+            path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+            CaptureWriter::new(BufWriter::new(File::create(path)?))
+        };
         let capture = settings.capture.as_ref().map(create).transpose();
         let capture = capture.map_err(|error| cannot_capture(&settings, &error))?;
         let (pace, shared) = (Pace::new(settings.speed), Arc::<Shared>::default());

@@ -11,6 +11,9 @@ const BELIEVED_RADII: std::ops::Range<f64> = 6.3e6..5e7;
 /// Meters or radians a second, or a second squared, beyond which a rate is not believed.
 const GREATEST_RATE: f64 = 1e5;
 
+/// Degrees by which a rate of turn may miss the next report, and still be followed until then.
+const GREATEST_MISTURN: f64 = 5.0;
+
 /// Where an entity is and how it moves, as DIS and RPR both tell it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Spatial {
@@ -157,6 +160,14 @@ impl Spatial {
     /// reckoning puts it, eased over to the next report so that its track has no jump.
     pub fn between(&self, next: &Self, elapsed: f64, gap: f64) -> Self {
         let (mut now, end) = (self.after(elapsed), self.after(gap));
+        // Simulators leave a stale rate of turn in their reports, which would spin the body around.
+        if end.orientation != self.orientation && end.turn(next) > GREATEST_MISTURN {
+            let unturning = Self { angular_velocity: [0.0; 3], ..*self };
+            let (from, to, share) = (axes(self.orientation), axes(next.orientation), elapsed / gap);
+            let mixed =
+                [0, 1, 2].map(|axis| plus(from[axis], share, plus(to[axis], -1.0, from[axis])));
+            return Self { orientation: angles(mixed), ..unturning.between(next, elapsed, gap) };
+        }
         let error = plus(next.position, -1.0, end.position);
         // The seconds in which an even acceleration makes up both the error and the new velocity.
         let easing = 2.0 * length(error) / end.velocity_change(next);

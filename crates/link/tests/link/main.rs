@@ -1,5 +1,6 @@
 //! DIS and HLA over loopback. One test binary, so that it is linked once.
 
+mod dis;
 mod rti;
 #[cfg(unix)]
 mod supervision;
