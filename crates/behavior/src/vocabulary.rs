@@ -168,6 +168,11 @@ impl Vocabulary {
         self.ids.insert(word.name.clone(), id);
     }
 
+    /// Makes the name of an action call another one, which must have the same parameters.
+    pub fn redirect(&mut self, name: &str, action: ActionId) {
+        self.ids.insert(name.into(), WordId::Action(action));
+    }
+
     /// The observation of this name.
     pub fn find_observation(&self, name: &str) -> Option<ObservationId> {
         match self.find(name)? {

@@ -5,6 +5,7 @@ use std::path::Path;
 use drillmaster_behavior::{Diagnostic, Source, Type, Vocabulary, check};
 use drillmaster_world::{Drill, Pair, Simulator};
 
+use crate::hla::Mapping;
 use crate::{Error, Result, read_text};
 
 /// Every word that the built-in world understands.
@@ -21,8 +22,13 @@ pub struct Behavior {
 impl Behavior {
     /// Reads a file and checks it against the built-in [`vocabulary`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_mapped(path, None)
+    }
+
+    /// The same, for a behavior that may also use the words of a mapping.
+    pub fn load_mapped(path: impl AsRef<Path>, mapping: Option<&Mapping>) -> Result<Self> {
         let path = path.as_ref();
-        Self::parse(&path.display().to_string(), &read_text(path)?, &vocabulary())
+        Self::parse(&path.display().to_string(), &read_text(path)?, &Mapping::vocabulary(mapping))
     }
 
     /// Checks `text`, which messages call `name`, against a vocabulary.

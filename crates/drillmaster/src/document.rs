@@ -48,6 +48,10 @@ impl<'a> Document<'a> {
         })
     }
 
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
     /// A path that the file gives, from the file's own folder.
     pub(crate) fn beside(&self, name: &str) -> PathBuf {
         self.path.parent().unwrap_or(Path::new("")).join(name)

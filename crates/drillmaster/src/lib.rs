@@ -8,6 +8,7 @@ mod error;
 #[doc(hidden)]
 pub mod exercise;
 mod files;
+pub mod hla;
 pub mod learning;
 pub mod models;
 mod odds;

@@ -1,45 +1,79 @@
 //! The world in which `learn`, `replay` and `score` try behaviors.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use drillmaster_sim::{OpenGround, Staging};
 use drillmaster_world::{Coordinates, DistanceSeries, Pair, Recording, Simulator, Track, Vec2};
 
-use crate::{Error, Result, Scenario};
+use crate::hla::{HlaOptions, Mapping};
+use crate::{Changes, Error, Result, Scenario};
 
 /// Where a subject is simulated. The default is open ground, with ground truth and no collisions.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Stage {
     scenario: Option<Scenario>,
+    mapping: Option<Mapping>,
 }
 
 impl Stage {
     /// Text that differs between any two stages that could give different scores, for checkpoints.
     pub(crate) fn identity(&self) -> String {
-        match &self.scenario {
+        let ground = match &self.scenario {
             Some(scenario) => format!("{:016x}", scenario.0.fingerprint()),
             None => "open ground".to_owned(),
-        }
+        };
+        ground + self.mapping.as_ref().map_or("", |mapping| mapping.0.text())
     }
 
     /// The terrain, perception and entity types of a scenario. Recordings for it are read through
     /// a [`Selection`](crate::Selection) with this stage, which lays them on its ground.
     pub fn of(scenario: Scenario) -> Self {
-        Self { scenario: Some(scenario) }
+        Self { scenario: Some(scenario), mapping: None }
+    }
+
+    /// The scenario in a file, or else open ground, with the words of a mapping: the one given, or
+    /// else the one that the scenario names.
+    pub fn load(scenario: Option<&Path>, mapping: Option<Mapping>) -> Result<Self> {
+        let Some(path) = scenario else { return Ok(Self { scenario: None, mapping }) };
+        let mapping = HlaOptions { mapping, ..HlaOptions::default() }.over_scenario(path)?.mapping;
+        let changes = Changes { mapping: mapping.clone(), ..Changes::default() };
+        Ok(Self { scenario: Some(Scenario::load_with(path, &changes)?), mapping })
+    }
+
+    /// The mapping whose words behaviors may use here.
+    pub fn mapping(&self) -> Option<&Mapping> {
+        self.mapping.as_ref()
+    }
+
+    pub(crate) fn with_mapping(&self, mapping: Option<Mapping>) -> Self {
+        Self { mapping, ..self.clone() }
     }
 
     /// The one place that picks a simulator, so that all commands give the same scores.
     pub(crate) fn simulator(&self) -> Result<Box<dyn Simulator>> {
-        Ok(match &self.scenario {
-            Some(scenario) => Box::new(Staging::new(scenario.0.clone())),
-            None => Box::new(OpenGround::default()),
+        Ok(match (&self.scenario, &self.mapping) {
+            (None, None) => Box::new(OpenGround::default()),
+            _ => Box::new(self.staging(false)),
         })
     }
 
     /// The same for teams.
     pub(crate) fn team_simulator(&self) -> Staging {
-        self.scenario.as_ref().map_or_else(Staging::on_open_ground, |it| Staging::new(it.0.clone()))
+        self.staging(false)
+    }
+
+    /// With the mapping's words as a federation has them, or else as the built-in world does.
+    pub(crate) fn staging(&self, is_outside: bool) -> Staging {
+        let staging = self
+            .scenario
+            .as_ref()
+            .map_or_else(Staging::on_open_ground, |it| Staging::new(it.0.clone()));
+        match &self.mapping {
+            Some(mapping) => staging.with_words(mapping.words(is_outside)),
+            None => staging,
+        }
     }
 
     pub(crate) fn scenario(&self) -> Option<&Scenario> {

@@ -258,6 +258,7 @@ impl<'a> Clerk<'a> {
             for restarts in [&[][..], &part.restarts]
                 .into_iter()
                 .take(1 + usize::from(!part.restarts.is_empty()))
+                .flat_map(|restarts| std::iter::repeat_n(restarts, study.simulator().repeats()))
             {
                 study
                     .simulator()

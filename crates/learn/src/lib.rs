@@ -22,6 +22,7 @@ mod objective;
 pub mod practice;
 mod problem;
 mod refine;
+pub mod response;
 mod skeleton;
 mod split;
 pub mod structure;

@@ -4,11 +4,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use drillmaster_behavior::{ActionId, Vocabulary};
 use drillmaster_world::{
-    Body, Cast, Drill, EntityId, Episode, Outcome, Pair, Simulator, Trial, Visitor, WorldError,
+    AddedWords, Bindings, Body, Cast, Drill, EntityId, Episode, Identity, LocalFrame, Outcome,
+    OutsideWorld, Pair, Simulator, Team, Trial, Visitor, WorldError,
 };
 
 use crate::words::WORDS;
-use crate::{Scenario, Simulation};
+use crate::{Mirror, Scenario, Simulation};
 
 pub(crate) const CAST: Cast = Cast { subject: EntityId(0), target: EntityId(1) };
 
@@ -49,6 +50,49 @@ impl Staging {
         casts[index].1.clone()
     }
 
+    /// The entities of a pair's recording, as an [outside world](Self::simulate_outside) must number them.
+    pub fn identities(&self, pair: &Pair) -> Vec<Identity> {
+        self.cast(pair).roll()
+    }
+
+    /// The same stage, for behaviors that use added words.
+    pub fn with_words(self, added: Arc<AddedWords>) -> Self {
+        Self::new(Scenario { added: Some(added), ..(*self.scenario).clone() }.into())
+    }
+
+    /// Where on earth its scenario lies, if that is known.
+    pub fn frame(&self) -> Option<LocalFrame> {
+        self.scenario.frame
+    }
+
+    /// The scenario in which a behavior takes the place of a team, for as long as that was recorded.
+    pub fn team_scenario(&self, team: &Team, drill: &Drill) -> Result<Scenario, WorldError> {
+        let (mut scenario, bindings) = self.scenario.cast_team(team, drill)?;
+        scenario.take_over(team, drill, bindings)?;
+        let end = team.recording.span().map_or(team.start(), |span| span.1).min(team.to);
+        Ok(Scenario { duration: end - team.start(), record_period: 1, ..scenario })
+    }
+
+    /// Runs a trial without restarts in a world that is at the start of its episode.
+    pub fn simulate_outside(
+        &self,
+        trial: &Trial<'_>,
+        outside: &mut dyn OutsideWorld,
+        outcome: &mut Outcome,
+    ) -> Result<(), WorldError> {
+        let (scenario, bindings) = self.prepared(trial)?;
+        let mut mirror = Mirror::new(&scenario, 1, &[CAST.subject], outside)?;
+        CAST.conduct_with(&mut mirror, trial, &bindings, outcome)
+    }
+
+    fn prepared(&self, trial: &Trial<'_>) -> Result<(Scenario, Bindings), WorldError> {
+        let Trial { episode, drill, .. } = *trial;
+        let body = drill.body_of(&episode.pair.subject().name);
+        let mut scenario = self.cast(&episode.pair).timed(episode, &body);
+        let bindings = scenario.bind(0, drill, &self.scenario)?;
+        Ok((scenario, bindings))
+    }
+
     /// The world at the start of an episode.
     pub(crate) fn world(&self, episode: &Episode, body: &Body) -> Simulation {
         start(self.cast(&episode.pair).timed(episode, body), &episode.pair)
@@ -63,7 +107,7 @@ fn start(scenario: Scenario, pair: &Pair) -> Simulation {
 
 impl Simulator for Staging {
     fn vocabulary(&self) -> &Vocabulary {
-        &WORDS.vocabulary
+        self.scenario.vocabulary()
     }
 
     fn can_restart(&self) -> bool {
@@ -86,11 +130,8 @@ impl Simulator for Staging {
     }
 
     fn simulate(&self, trial: &Trial<'_>, outcome: &mut Outcome) -> Result<(), WorldError> {
-        let Trial { episode, drill, .. } = *trial;
-        let body = drill.body_of(&episode.pair.subject().name);
-        let mut scenario = self.cast(&episode.pair).timed(episode, &body);
-        let bindings = scenario.bind(0, drill, &self.scenario)?;
-        CAST.conduct_with(&mut start(scenario, &episode.pair), trial, &bindings, outcome)
+        let (scenario, bindings) = self.prepared(trial)?;
+        CAST.conduct_with(&mut start(scenario, &trial.episode.pair), trial, &bindings, outcome)
     }
 
     fn survey(

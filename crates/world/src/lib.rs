@@ -4,6 +4,7 @@
 //! An [`Agent`] ticks a [`Drill`] for one entity of a [`World`]. Learning sees less: it cuts an
 //! [`Episode`] from a [`Recording`] and has a [`Simulator`] try behaviors in the subject's place.
 
+mod added;
 mod agent;
 mod body;
 mod distances;
@@ -18,6 +19,7 @@ mod host;
 mod map;
 mod marking;
 mod movement;
+mod outside;
 mod polyline;
 mod recording;
 mod sampling;
@@ -29,6 +31,7 @@ mod vec2;
 mod vocabulary;
 mod world;
 
+pub use added::{AddedAction, AddedObservation, AddedWords};
 pub use agent::Agent;
 pub use body::{Body, Setting};
 pub use distances::DistanceSeries;
@@ -43,6 +46,7 @@ pub use host::{Activity, Change, EntityHost};
 pub use map::{Map, MapItem, OutOfReach, Route, Shape};
 pub use marking::Marking;
 pub use movement::{Command, Dynamics, EntityState, Orders};
+pub use outside::{Happening, HappeningKind, Identity, OutsideWorld, Sighting, Snapshot, Task};
 pub use polyline::Polyline;
 pub use recording::{Column, Event, Recording, Stance, Track, Values};
 pub use team::{Glimpse, ROUTE, Team, TeamRun, TeamSimulator, TeamTrial};

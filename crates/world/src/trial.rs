@@ -52,6 +52,11 @@ pub trait Simulator: Sync {
     /// Whether trials may have restarts.
     fn can_restart(&self) -> bool;
 
+    /// How many runs of a trial a score is the mean of: several where runs do not repeat exactly.
+    fn repeats(&self) -> usize {
+        1
+    }
+
     /// Whether an action with constant arguments always succeeds here, which makes whatever
     /// follows it in a selector unreachable.
     fn never_fails(&self, _action: ActionId) -> bool {

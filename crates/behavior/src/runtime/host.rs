@@ -30,6 +30,13 @@ pub struct Call<'a> {
     pub node: NodeId,
 }
 
+impl<'a> Call<'a> {
+    /// The first tick of an action that is taken by no behavior.
+    pub fn first(memory: &'a mut f64) -> Self {
+        Self { starting: true, resuming: false, memory, node: NodeId::default() }
+    }
+}
+
 /// The world as one entity sees it. The host knows which entity is being ticked.
 ///
 /// Arguments come in declared order with defaults filled in, in meters, seconds and degrees.

@@ -3,18 +3,22 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use drillmaster::{Behavior, Error, Result, read_text, vocabulary};
+use drillmaster::hla::Mapping;
+use drillmaster::{Behavior, Error, Result, read_text};
 use drillmaster_behavior::ast::Expr;
 use drillmaster_behavior::{Source, Vocabulary};
 use serde::Serialize;
 
 use super::console;
+use super::hla_options::MappingArgument;
 
 #[derive(Args)]
 pub(crate) struct Arguments {
     /// The .drill files to check
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    #[command(flatten)]
+    mapping: MappingArgument,
     /// Print the errors and warnings as JSON
     #[arg(long)]
     json: bool,
@@ -55,7 +59,7 @@ struct Placeholder {
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    let vocabulary = vocabulary();
+    let vocabulary = Mapping::vocabulary(arguments.mapping.load()?.as_ref());
     let files: Vec<_> = arguments.files.iter().map(|path| check(path, &vocabulary)).collect();
     let (faulty, total) = (files.iter().filter(|file| !file.ok).count(), files.len());
     if arguments.json {

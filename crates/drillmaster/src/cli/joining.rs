@@ -51,7 +51,7 @@ fn application(text: &str) -> Result<(u16, u16), &'static str> {
     both.ok_or("write two numbers from 1 to 65534, as in 1.4800")
 }
 
-fn speed(text: &str) -> Result<f64, String> {
+pub(super) fn speed(text: &str) -> Result<f64, String> {
     let speed = text.parse().ok().filter(|speed| SPEEDS.contains(speed));
     speed.ok_or_else(|| format!("write a number from {} to {}", SPEEDS.start(), SPEEDS.end()))
 }
@@ -84,6 +84,16 @@ impl JoiningArguments {
         settings.speed = self.speed.unwrap_or(settings.speed);
         settings.waits_for_start |= self.wait_for_start;
         Member::start(self.join(&settings)?, scenario, settings, self.origin, seed).map(Some)
+    }
+
+    /// The speed of a run that controls a federation's entities, or none for one that is offline.
+    pub(super) fn beside_tasking(&self) -> Result<Option<Option<f64>>> {
+        match self.offline || *self == (Self { speed: self.speed, ..Self::default() }) {
+            true => Ok((!self.offline).then_some(self.speed)),
+            false => {
+                Err(Error::input("of the options for an exercise, only --speed goes with --hla"))
+            }
+        }
     }
 
     fn names_exercise(&self) -> bool {

@@ -6,6 +6,7 @@ mod convert;
 mod demo;
 mod dis_options;
 mod fmt;
+mod hla_options;
 mod inspect;
 mod joining;
 mod learn;
@@ -18,6 +19,7 @@ mod rti;
 mod run;
 mod score;
 mod show;
+mod simulate;
 mod stopping;
 mod subjects;
 
@@ -50,6 +52,8 @@ enum Command {
     Run(Box<run::Arguments>),
     /// Serve HLA federations over the HLA 4 Federate Protocol
     Rti(rti::Arguments),
+    /// Be the simulator of an HLA federation: publish a scenario's entities and take tasks
+    Simulate(simulate::Arguments),
     /// Rank strategies, find the best emphasis on them, and write a reasoner
     Odds(odds::Arguments),
     /// Find the errors in behaviors
@@ -82,6 +86,7 @@ impl Command {
             Command::Score(arguments) => score::run(arguments),
             Command::Run(arguments) => run::run(*arguments),
             Command::Rti(arguments) => rti::run(arguments),
+            Command::Simulate(arguments) => simulate::run(arguments),
             Command::Odds(arguments) => odds::run(arguments),
             Command::Check(arguments) => check::run(arguments),
             Command::Fmt(arguments) => fmt::run(arguments),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use drillmaster::exercise::Recorder;
+use drillmaster::hla::{HlaOptions, listen};
 use drillmaster::{Error, Result};
 use drillmaster_link::dis::{DisSettings, Network, address};
 use drillmaster_link::exercise::{Exercise, Sampling};
@@ -13,6 +14,7 @@ use drillmaster_world::LocalFrame;
 use super::console;
 use super::convert::origin;
 use super::dis_options::{DisArguments, some_seconds};
+use super::hla_options::{HlaArguments, MappingArgument};
 use super::stopping::StopSignal;
 
 /// Writes to the files in a second of the exercise.
@@ -32,7 +34,8 @@ pub(crate) struct Arguments {
     /// Stop when the exercise has been heard, and then silent for this long
     #[arg(long, value_name = "TIME", value_parser = some_seconds)]
     until_silent: Option<f64>,
-    /// The time between the rows that dead reckoning adds [default: 0.5 s]
+    /// The time between the rows that dead reckoning adds [default: 0.5 s; over HLA 1 s, and the
+    /// tick of managed time]
     #[arg(long, value_name = "TIME", value_parser = some_seconds)]
     interval: Option<f64>,
     /// The place on earth of x = 0, y = 0 [default: the earliest position]
@@ -46,10 +49,26 @@ pub(crate) struct Arguments {
     dis: Option<SocketAddr>,
     #[command(flatten)]
     dis_options: DisArguments,
+    #[command(flatten)]
+    mapping: MappingArgument,
+    #[command(flatten)]
+    hla: HlaArguments,
+    /// The seed of the scenario that --load names
+    #[arg(long, value_name = "N", default_value_t = 1, help_heading = "HLA")]
+    seed: u64,
 }
 
 impl Arguments {
-    fn join(&self) -> Result<Box<dyn Exercise>> {
+    fn join(&self, hla: &HlaOptions) -> Result<Box<dyn Exercise>> {
+        self.hla.require_address(hla)?;
+        if hla.has_address() {
+            return match self.dis.is_none() && self.dis_options == DisArguments::default() {
+                true => listen(hla, self.seed),
+                false => {
+                    Err(Error::input("a recording is of DIS or of HLA; drop the options of one"))
+                }
+            };
+        }
         let network = Network { listen: self.dis, ..Network::default() };
         Ok(Box::new(self.dis_options.join(DisSettings { network, ..DisSettings::default() })?))
     }
@@ -80,20 +99,28 @@ impl Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    let (path, stop) = (arguments.tracks_path()?, StopSignal::catch());
-    let mut exercise = arguments.join()?;
+    let path = arguments.tracks_path()?;
+    let hla = arguments.hla.options(arguments.mapping.load()?, path.parent().unwrap_or(&path));
+    // Joining a federation can take long, and Ctrl-C should end that at once.
+    let early = (!hla.has_address()).then(StopSignal::catch);
+    let mut exercise = arguments.join(&hla)?;
+    let stop = early.unwrap_or_else(StopSignal::catch);
     let mut sampling = Sampling::default();
-    sampling.interval = arguments.interval.unwrap_or(sampling.interval);
+    sampling.interval =
+        arguments.interval.unwrap_or(if hla.has_address() { 1.0 } else { sampling.interval });
+    let is_managed = hla.load.is_some() && !hla.is_real_time;
+    let writes_per_second = if is_managed { 1.0 / sampling.interval } else { WRITES_PER_SECOND };
     let mut recorder = Recorder::start(&mut *exercise, &path, sampling, arguments.origin)?;
     let end = arguments.duration.unwrap_or(f64::INFINITY);
     let patience = arguments.until_silent.unwrap_or(f64::INFINITY);
     let (status, mut last_heard) = (console::status_line(), f64::INFINITY);
     for writes in 1u64.. {
-        let time = (writes as f64 / WRITES_PER_SECOND).min(end);
+        let time = (writes as f64 / writes_per_second).min(end);
         if recorder.advance(time)? {
             last_heard = time;
         }
-        if time >= end || time - last_heard >= patience || stop.has_come() {
+        let is_over = hla.has_address() && recorder.is_over();
+        if time >= end || is_over || time - last_heard >= patience || stop.has_come() {
             break;
         } else if time.fract() == 0.0 && !status.is_hidden() {
             let so_far = recorder.summary();

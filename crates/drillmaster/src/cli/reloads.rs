@@ -17,7 +17,7 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 pub(super) struct Arguments {
     /// Go on with FILE in the place of the behavior file NAME, from TIME on or else at once
     #[arg(long, value_name = "NAME=FILE[@TIME]", value_parser = reload, conflicts_with = "repeat")]
-    reload: Vec<(f64, String, PathBuf)>,
+    pub(super) reload: Vec<(f64, String, PathBuf)>,
     /// Run in real time, and reload behavior files whenever they are saved
     #[arg(long, conflicts_with_all = ["repeat", "reload"])]
     pub(super) watch: bool,

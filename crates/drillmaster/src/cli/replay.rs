@@ -25,8 +25,8 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    let behavior = Behavior::load(&arguments.behavior)?;
     let mut selection = arguments.subjects.selection()?;
+    let behavior = Behavior::load_mapped(&arguments.behavior, selection.stage.mapping())?;
     selection.seed = arguments.seed;
     let out = std::fs::canonicalize(&arguments.out).ok();
     if out.is_some() && arguments.recordings.iter().any(|path| path.canonicalize().ok() == out) {

@@ -44,8 +44,10 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     }
     let mut folder = ResultFolder::new(&out)?;
     spare_recordings(&recordings, &out)?;
-    let behaviors = behaviors.iter().map(Behavior::load).collect::<Result<Vec<_>>>()?;
+
     let mut selection = subjects.selection()?;
+    let load = |path| Behavior::load_mapped(path, selection.stage.mapping());
+    let behaviors = behaviors.iter().map(load).collect::<Result<Vec<_>>>()?;
     selection.seed = seed;
     let report = out.join("report.html");
     if !selection.team.is_empty() {

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use drillmaster::{Behavior, Error, Result, vocabulary, write_atomically};
+use drillmaster::hla::Mapping;
+use drillmaster::{Behavior, Error, Result, write_atomically};
+use drillmaster_behavior::Vocabulary;
 use drillmaster_behavior::ast::{File, Tree};
 use drillmaster_report::{
     Picture, draw_behavior, draw_descriptor, draw_fuzzy_variable, draw_model, draw_task_hierarchy,
@@ -13,6 +15,7 @@ use drillmaster_report::{
 };
 
 use super::console;
+use super::hla_options::MappingArgument;
 
 #[derive(Args)]
 pub(crate) struct Arguments {
@@ -30,12 +33,15 @@ pub(crate) struct Arguments {
     /// Say what the behaviors do in plain sentences
     #[arg(long, conflicts_with_all = ["out", "svg"])]
     words: bool,
+    #[command(flatten)]
+    mapping: MappingArgument,
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
     arguments.out.as_deref().map_or(Ok(()), require_svg)?;
-    let behavior = Behavior::load(&arguments.file)?;
-    let file = behavior.source().file();
+    let mapping = arguments.mapping.load()?;
+    let behavior = Behavior::load_mapped(&arguments.file, mapping.as_ref())?;
+    let (file, vocabulary) = (behavior.source().file(), Mapping::vocabulary(mapping.as_ref()));
     let trees = choose(file, &arguments)?;
     let descriptors = file.descriptors().filter(|_| arguments.tree.is_none());
     let features = file.features().filter(|_| arguments.tree.is_none());
@@ -43,7 +49,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let is_chosen = |name: &str| arguments.tree.as_deref().is_none_or(|chosen| chosen == name);
     let models = file.models().filter(|model| is_chosen(&model.name));
     if arguments.words {
-        return console::print(in_words(trees, file));
+        return console::print(in_words(trees, file, &vocabulary));
     }
     if arguments.out.is_none() && !arguments.svg {
         let outlines = (library.and_then(outline_task_hierarchy).into_iter())
@@ -53,7 +59,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         let outlines: Vec<_> = outlines.chain(descriptors.map(outline_descriptor)).collect();
         return console::print(outlines.join("\n"));
     }
-    let vocabulary = vocabulary();
+
     let pictures = (library.and_then(draw_task_hierarchy).into_iter())
         .chain(trees.iter().map(|tree| draw_behavior(tree, &vocabulary, file)))
         .chain(models.map(draw_model))
@@ -67,11 +73,11 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
 }
 
 /// The first version of a behavior speaks for the others too.
-fn in_words(mut trees: Vec<&Tree>, file: &File) -> String {
-    let (vocabulary, mut names) = (vocabulary(), BTreeSet::new());
+fn in_words(mut trees: Vec<&Tree>, file: &File, vocabulary: &Vocabulary) -> String {
+    let mut names = BTreeSet::new();
     trees.retain(|tree| names.insert(&tree.name));
     let told = trees.iter().map(|tree| {
-        let sentences = tree_in_words(tree, &vocabulary, file).into_iter();
+        let sentences = tree_in_words(tree, vocabulary, file).into_iter();
         let lines = sentences.map(|it| format!("{}{}\n", "  ".repeat(it.depth + 1), it.text));
         format!("{}\n{}", tree.name, lines.collect::<String>())
     });

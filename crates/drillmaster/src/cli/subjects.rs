@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use drillmaster::{Result, Scenario, Selection, Stage};
+use drillmaster::{Result, Selection, Stage};
 
+use super::hla_options::MappingArgument;
 use super::read_options::ReadArguments;
 
 /// Flatten this last into a command's arguments, because it ends with a heading in the help.
@@ -34,6 +35,8 @@ pub(crate) struct SubjectArguments {
     #[arg(long, value_name = "FILE")]
     scenario: Option<PathBuf>,
     #[command(flatten)]
+    mapping: MappingArgument,
+    #[command(flatten)]
     reading: ReadArguments,
 }
 
@@ -45,9 +48,7 @@ impl SubjectArguments {
         selection.team = self.team.iter().chain(&self.subject).cloned().collect();
         selection.route = self.route.clone();
         selection.reading = self.reading.options();
-        if let Some(path) = &self.scenario {
-            selection.stage = Stage::of(Scenario::load(path)?);
-        }
+        selection.stage = Stage::load(self.scenario.as_deref(), self.mapping.load()?)?;
         Ok(selection)
     }
 }

@@ -168,6 +168,7 @@ impl Member {
         self.summary.received += received.len() as u64;
         for Stamped { time, message } in received {
             match message {
+                Message::Action { .. } => {}
                 Message::Entity(report) if self.ours.entity(report.id).is_some() => {
                     self.others.oddities.count("states of others that bear our identifiers");
                 }

@@ -30,6 +30,7 @@ pub struct Recorder<'a> {
     /// The thread that syncs the files, and what ends it by being dropped.
     syncer: (JoinHandle<()>, Sender<()>),
     received: Vec<Stamped>,
+    is_over: bool,
     summary: RecordSummary,
 }
 
@@ -99,10 +100,11 @@ impl<'a> Recorder<'a> {
         });
         Ok(Self {
             sampler: Sampler::new(Sampling { timeouts: exercise.timeouts(), ..sampling }),
-            lines: LiveLines::new(start, frame, exercise.value_names()),
+            lines: LiveLines::new(start, frame, exercise.notes(), exercise.value_names()),
             summary: RecordSummary { version: 1, file: path.into(), ..RecordSummary::default() },
             syncer: (syncer, alive),
             received: Vec::new(),
+            is_over: false,
             exercise,
             tracks,
             events,
@@ -114,6 +116,7 @@ impl<'a> Recorder<'a> {
         let advanced = self.exercise.advance(time, &mut self.received);
         let has_news = !self.received.is_empty();
         for stamped in self.received.drain(..) {
+            self.is_over |= stamped.message == Message::Stop { is_final: true };
             match stamped.message {
                 Message::Entity(_) => self.summary.states += 1,
                 _ => self.summary.other_messages += 1,
@@ -126,6 +129,11 @@ impl<'a> Recorder<'a> {
         self.lines.events.clear();
         (self.summary.duration, self.summary.entities) = (time, self.sampler.names().count());
         advanced.map(|()| has_news).map_err(failed)
+    }
+
+    /// Whether the exercise has been declared to be over.
+    pub fn is_over(&self) -> bool {
+        self.is_over
     }
 
     /// What has been recorded so far.

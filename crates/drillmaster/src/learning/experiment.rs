@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::LearningResult;
 use super::practice::Regimen;
+use crate::hla::{self, HlaOptions};
 use crate::{Behavior, Error, Result, Stage};
 
 /// What to learn, from what, and scored how.
@@ -40,6 +41,9 @@ pub struct Experiment {
     pub compare: Vec<Behavior>,
     /// Where candidates are tried.
     pub stage: Stage,
+    /// The outside simulator, if these name one: it calibrates and confirms, or with the thesis's
+    /// method scores every candidate.
+    pub hla: HlaOptions,
     /// The seed of every random choice.
     pub seed: u64,
     pub(super) regimen: Option<Regimen>,
@@ -59,7 +63,7 @@ pub enum Method {
 }
 
 impl Method {
-    pub(super) fn algorithm(&self) -> &dyn Algorithm {
+    pub(crate) fn algorithm(&self) -> &dyn Algorithm {
         match self {
             Self::Induce(refinement) => refinement,
             Self::Thesis(thesis) => thesis,
@@ -104,6 +108,7 @@ impl Experiment {
             individuals: false,
             compare: Vec::new(),
             stage: Stage::default(),
+            hla: HlaOptions::default(),
             seed: 1,
             regimen: None,
             features: Vec::new(),
@@ -133,15 +138,24 @@ impl Experiment {
         problem.held_out = self.held_out.clone();
         problem.skeleton = self.skeleton()?;
         problem.leaves = self.leaves.clone();
+        if let (None, Some(mapping)) = (&self.leaves, self.stage.mapping()) {
+            problem.leaves =
+                Some([self.method.algorithm().plan()?.leaves, mapping.leaves()].concat());
+        }
         problem.body = self.known_body(&*simulator)?;
         problem.fits_body = self.fits_body;
         problem.objectives = std::mem::take(&mut self.objectives);
         problem.individuals = self.individuals;
         problem.seed = self.seed;
         let algorithm = self.method.algorithm();
-        let learned = drillmaster_learn::learn(&problem, algorithm, &*simulator, watcher)?;
+        let (learned, external) = match self.hla.has_address() {
+            true => {
+                hla::learn(&self, problem, &*simulator, watcher).map(|it| (it.0, Some(it.1)))?
+            }
+            false => (drillmaster_learn::learn(&problem, algorithm, &*simulator, watcher)?, None),
+        };
         watcher.stage("writing the result");
-        LearningResult::new(&self, &learned, &*simulator)
+        LearningResult::new(&self, &learned, external, &*simulator)
     }
 
     pub(super) fn skeleton(&self) -> Result<Skeleton> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use drillmaster_world::Pair;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::Experiment;
+use super::{Experiment, Method};
 use crate::Result;
 
 /// By what a message calls the input.
@@ -26,6 +26,7 @@ pub(super) fn fingerprint(experiment: &Experiment) -> Result<Fingerprint> {
         start,
         individuals,
         stage,
+        hla,
         seed,
         features,
         // Teams are learned in seconds, and keep no scores.
@@ -46,6 +47,13 @@ pub(super) fn fingerprint(experiment: &Experiment) -> Result<Fingerprint> {
     let objectives: Vec<String> = objectives.iter().map(|objective| objective.name()).collect();
     let features: Vec<_> = features.iter().map(|it| (&it.name, it.value.to_string())).collect();
     let algorithm = method.algorithm();
+    // Only the thesis's scores come from an outside simulator.
+    let outside = match method {
+        Method::Thesis(_) if hla.has_address() => {
+            format!(" outside: {:?}", (&hla.load, hla.repeats.unwrap_or(1)))
+        }
+        _ => String::new(),
+    };
     let routes: Vec<_> = all().flat_map(|pair| &pair.route).collect();
     let inputs: [(&str, &dyn Debug); 14] = [
         ("recordings", &(recordings, all().flat_map(|pair| &pair.distances).collect::<Vec<_>>())),
@@ -60,7 +68,7 @@ pub(super) fn fingerprint(experiment: &Experiment) -> Result<Fingerprint> {
         ("seed", seed),
         ("start file", &start.as_ref().map(|start| start.source().file().to_string())),
         ("individuals", individuals),
-        ("scenario", &stage.identity()),
+        ("scenario", &(stage.identity() + &outside)),
         ("program version", &env!("CARGO_PKG_VERSION")),
     ];
     let routes = (!routes.is_empty()).then_some(("route", &routes as &dyn Debug));

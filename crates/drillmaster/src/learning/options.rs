@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::types::keep_one_type;
 use super::{Experiment, Method};
+use crate::hla::HlaOptions;
 use crate::pairs::Source;
 use crate::{Behavior, Error, Result, Selection};
 
@@ -46,6 +47,8 @@ pub struct Options {
     pub compare: Vec<PathBuf>,
     /// The type of the subjects to learn: one of the file's, or else their tracks'.
     pub entity_type: Option<String>,
+    /// The outside simulator.
+    pub hla: HlaOptions,
 }
 
 impl Experiment {
@@ -110,13 +113,16 @@ impl Options {
     /// Lays all but the recordings and the method over an experiment.
     pub(super) fn apply(&self, experiment: &mut Experiment) -> Result<()> {
         experiment.stage = self.selection.stage.clone();
+        experiment.hla =
+            HlaOptions { mapping: experiment.stage.mapping().cloned(), ..self.hla.clone() };
+        let load = |path| Behavior::load_mapped(path, self.selection.stage.mapping());
         experiment.seed = self.seed.unwrap_or(experiment.seed);
         experiment.individuals = self.individuals.unwrap_or(experiment.individuals);
         if let Some(path) = &self.start {
-            experiment.start = Some(Behavior::load(path)?);
+            experiment.start = Some(load(path)?);
         }
         if !self.compare.is_empty() {
-            experiment.compare = self.compare.iter().map(Behavior::load).collect::<Result<_>>()?;
+            experiment.compare = self.compare.iter().map(load).collect::<Result<_>>()?;
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ use drillmaster_world::{Recording, Simulator};
 
 use super::summary::front_file;
 use super::{Experiment, LearningSummary, tracks, writing};
+use crate::hla::ExternalSummary;
 use crate::score::named;
 use crate::validation::{add_report, learning_report, validate};
 use crate::{Behavior, Error, Result, ResultFolder};
@@ -25,6 +26,7 @@ impl LearningResult {
     pub(super) fn new(
         experiment: &Experiment,
         learned: &Learned,
+        external: Option<ExternalSummary>,
         simulator: &dyn Simulator,
     ) -> Result<Self> {
         let vocabulary = simulator.vocabulary();
@@ -46,7 +48,10 @@ impl LearningResult {
         )?;
         let behaviors = named(&[std::slice::from_ref(&best), &experiment.compare].concat());
         let validation = validate(&behaviors, &learned.pairs, Some(&learned.split), simulator)?;
-        let summary = LearningSummary::new(experiment, learned, pairs, validation);
+        let summary = LearningSummary {
+            external,
+            ..LearningSummary::new(experiment, learned, pairs, validation)
+        };
         let report = learning_report(learned, &summary.validation, &summary.method);
         Ok(Self { best, front, tracks, summary, report })
     }

@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use super::Experiment;
 use crate::Validation;
+use crate::hla::ExternalSummary;
 
 /// The contents of learning's `summary.json`. Errors are in the units of the objectives.
 #[derive(Clone, Debug, Serialize)]
@@ -30,6 +31,9 @@ pub struct LearningSummary {
     pub nodes: usize,
     /// The different candidates that were run in closed loop.
     pub evaluations: usize,
+    /// What an outside simulator had to do with it, if anything.
+    #[serde(flatten)]
+    pub external: Option<ExternalSummary>,
     /// The ticks of those runs.
     pub simulated_ticks: u64,
     /// The generations after the first.
@@ -124,6 +128,7 @@ impl LearningSummary {
             stopped: learned.was_stopped,
             nodes: learned.best.nodes,
             evaluations: learned.evaluations,
+            external: None,
             simulated_ticks: learned.simulated_ticks,
             epochs: learned.epochs.len().saturating_sub(1),
             training_error: score.training_error(),
@@ -160,6 +165,7 @@ impl fmt::Display for LearningSummary {
         self.held_out_error
             .iter()
             .try_for_each(|&error| write!(out, ", {} held out", number(error)))?;
-        out.write_str(".")
+        out.write_str(".")?;
+        self.external.iter().try_for_each(|external| write!(out, "\n{external}"))
     }
 }

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::hla::Mapping;
+
 /// What [`Scenario::load_with`](super::Scenario::load_with) reads differently from the files.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -18,4 +20,8 @@ pub struct Changes {
     pub forbids_replanning: bool,
     /// A behavior file, and the text to read in its place.
     pub(crate) edit: Option<(PathBuf, String)>,
+    /// A mapping in the place of the one that the scenario names.
+    pub mapping: Option<Mapping>,
+    /// Whether its mapped actions go to a federation, and are not stood in for.
+    pub(crate) is_outside: bool,
 }

@@ -15,13 +15,14 @@ use std::sync::Arc;
 
 use drillmaster_formats::{ReadOptions, read_elevation, read_forces, read_map, read_route};
 use drillmaster_sim::{Files, fingerprint};
-use drillmaster_world::{Elevation, Forces, Map, Recording, Route};
+use drillmaster_world::{AddedWords, Elevation, Forces, Map, Recording, Route};
 
 use self::assuming::Assumptions;
 pub use self::changes::Changes;
 pub use self::repeats::{Repeats, Spread};
 pub(crate) use self::review::add_review;
 pub use self::run::{Run, RunResult, RunSummary, Running};
+use crate::hla::HlaOptions;
 use crate::{Error, Result, read_recording, read_text};
 
 /// A starting state for the built-in world, checked and ready to run.
@@ -51,7 +52,14 @@ impl Scenario {
 
     /// The same, with changes.
     pub fn load_with(path: impl AsRef<Path>, changes: &Changes) -> Result<Self> {
-        let path = path.as_ref();
+        let (path, mut options) = (path.as_ref(), HlaOptions::default());
+        options.mapping.clone_from(&changes.mapping);
+        let changes = Changes { mapping: options.over_scenario(path)?.mapping, ..changes.clone() };
+        Self::read_beside(path, &read_text(path)?, &changes)
+    }
+
+    /// Reads a scenario's text as if it were the file at `path`.
+    pub(crate) fn read_beside(path: &Path, text: &str, changes: &Changes) -> Result<Self> {
         let map =
             changes.map.as_ref().map(|map| read_map(map).map(|it| (map.display().to_string(), it)));
         let folder = Folder {
@@ -60,9 +68,10 @@ impl Scenario {
             map: map.transpose()?,
             swaps: &changes.swaps,
             edit: changes.edit.as_ref(),
+            words: changes.mapping.as_ref().map(|it| it.words(changes.is_outside)),
             texts: RefCell::default(),
         };
-        let mut scenario = Self::read(&path.display().to_string(), &read_text(path)?, &folder)?;
+        let mut scenario = Self::read(&path.display().to_string(), text, &folder)?;
         folder.assumptions.require_used()?;
         let texts = folder.texts.take();
         if let Some((name, _)) = changes.swaps.iter().find(|swap| !texts.contains(&swap.0)) {
@@ -132,6 +141,7 @@ struct Folder<'a> {
     map: Option<(String, Map)>,
     swaps: &'a [(String, PathBuf)],
     edit: Option<&'a (PathBuf, String)>,
+    words: Option<Arc<AddedWords>>,
     /// The names of the text files that have been read.
     texts: RefCell<Vec<String>>,
 }
@@ -181,6 +191,10 @@ impl Files for Folder<'_> {
         let path = self.root.join(name);
         let of = |path: &Path| fingerprint(&std::fs::read(path).unwrap_or_default());
         of(&path).rotate_left(1) ^ of(&drillmaster_formats::events_path(&path))
+    }
+
+    fn added_words(&self) -> Option<Arc<AddedWords>> {
+        self.words.clone()
     }
 
     fn display_name(&self, name: &str) -> String {

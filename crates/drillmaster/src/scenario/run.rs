@@ -106,6 +106,10 @@ impl Scenario {
 }
 
 impl Running {
+    pub(crate) fn of(scenario: Scenario, simulation: Simulation) -> Self {
+        Self { scenario, simulation }
+    }
+
     /// Seconds of simulation time so far.
     pub fn elapsed(&self) -> f64 {
         self.simulation.elapsed()

@@ -12,6 +12,7 @@ use drillmaster_world::{Recording, Team};
 use serde::Serialize;
 
 use super::{TeamScores, report, routed};
+use crate::hla::{ExternalSummary, confirm_team};
 use crate::learning::{Experiment, Method};
 use crate::score::named;
 use crate::{Behavior, Error, Result, ResultFolder, vocabulary};
@@ -32,6 +33,9 @@ pub struct TeamSummary {
     pub nodes: usize,
     /// How many times a candidate was replayed on the recordings.
     pub evaluations: usize,
+    /// What an outside simulator had to do with it, if anything.
+    #[serde(flatten)]
+    pub external: Option<ExternalSummary>,
     /// The name of the inducer whose candidate was chosen.
     pub method: &'static str,
     /// The members, in order of command.
@@ -95,6 +99,11 @@ impl Experiment {
         let summary = TeamSummary {
             nodes: chosen.tried.nodes,
             evaluations: learned.evaluations,
+            external: self
+                .hla
+                .has_address()
+                .then(|| confirm_team(&self, &problem.teams, &best))
+                .transpose()?,
             method: chosen.inducer,
             team: problem.teams[0].tracks().map(|track| track.name.clone()).collect(),
             route_given,
@@ -190,6 +199,7 @@ impl TeamResult {
 impl fmt::Display for TeamSummary {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(out, "{} nodes, after {} evaluations", self.nodes, self.evaluations)?;
+        self.external.iter().try_for_each(|external| writeln!(out, "{external}"))?;
         write!(out, "{}", self.scores)
     }
 }

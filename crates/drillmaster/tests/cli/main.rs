@@ -8,6 +8,7 @@ mod demo;
 mod dis;
 mod fmt;
 mod goals;
+mod hla;
 mod learn;
 mod models;
 mod odds;

@@ -36,9 +36,14 @@ pub struct LiveLines {
 impl LiveLines {
     /// For a clock that read zero `start` after the start of 1970, and entities that may have
     /// further values of these names.
-    pub fn new(start: Duration, frame: Option<LocalFrame>, value_names: Vec<String>) -> Self {
+    pub fn new(
+        start: Duration,
+        frame: Option<LocalFrame>,
+        notes: Vec<(String, String)>,
+        value_names: Vec<String>,
+    ) -> Self {
         let live = (LIVE.0.to_owned(), LIVE.1.to_owned());
-        let metadata = std::iter::once(live).chain(super::start_note(start)).collect();
+        let metadata = std::iter::once(live).chain(super::start_note(start)).chain(notes).collect();
         let mut tracks = preamble(&Recording { metadata, frame, ..Recording::default() });
         tracks += "time,entity,lat,lon,alt,heading,speed,stance,side,type,aim,damage";
         let further = value_names.iter().map(String::as_str);

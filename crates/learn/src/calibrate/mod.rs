@@ -214,7 +214,8 @@ fn movements(context: &Context<'_>) -> Vec<usize> {
                 && other.slots().len() == own.slots().len()
                 && other.slots().iter().zip(own.slots()).all(|(a, b)| a.unit == b.unit)
         };
-        let moves = own.called().is_some_and(|name| standard.find_action(name).is_some());
+        let action = own.called().and_then(|name| context.vocabulary.find_action(name));
+        let moves = standard.actions().any(|(id, _)| Some(id) == action);
         let is_covered =
             any_speed && context.uses_body_speed(template) || templates.iter().any(is_twin);
         if moves && !is_covered && context.compile(&lowest).is_some() {

@@ -100,6 +100,7 @@ impl Encoder {
                 let spatial = report.spatial.after(time - then);
                 self.state(time, &EntityReport { spatial, ..report.clone() }, DEACTIVATED)
             }
+            Message::Action { .. } => return None,
             Message::Fire(fire) => self.fire(time, fire),
             Message::Detonation(detonation) => self.detonation(time, detonation),
             // Times of zero ask for it to happen at once.

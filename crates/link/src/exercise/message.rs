@@ -29,6 +29,15 @@ pub enum Message {
     Fire(Fire),
     /// A round came down.
     Detonation(Detonation),
+    /// An entity was given an action that a mapping names. No protocol sends this by itself.
+    Action {
+        /// The mapping's name for it.
+        name: Arc<str>,
+        /// Who is to take it.
+        entity: Option<Identifier>,
+        /// On whom.
+        target: Option<Identifier>,
+    },
     /// The exercise starts, or goes on after a stop.
     Start,
     /// The exercise stops.

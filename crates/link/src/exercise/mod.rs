@@ -61,6 +61,11 @@ pub trait Exercise {
         Vec::new()
     }
 
+    /// What a recording of it should say about it, as keys and values.
+    fn notes(&self) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
     /// What has come and could not be used.
     fn oddities(&self) -> Oddities {
         Oddities::default()

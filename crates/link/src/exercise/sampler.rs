@@ -139,6 +139,13 @@ impl Sampler {
                 sink.event(self.situation(time, fire.shooter, "fired", details));
             }
             Message::Detonation(detonation) => self.take_detonation(time, &detonation, sink),
+            Message::Action { name, entity, target } => {
+                let details = self.details("target", target, Enumeration::default());
+                sink.event(Event {
+                    event: "start".to_owned(),
+                    ..self.situation(time, entity, &name, details)
+                });
+            }
             Message::Start => sink.event(self.situation(time, None, "started", Map::new())),
             Message::Stop { is_final } => {
                 let name = if is_final { "ended" } else { "stopped" };

@@ -1,6 +1,7 @@
 //! DIS and HLA over loopback. One test binary, so that it is linked once.
 
 mod dis;
+mod fom;
 mod rti;
 #[cfg(unix)]
 mod supervision;

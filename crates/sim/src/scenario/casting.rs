@@ -74,6 +74,7 @@ impl Scenario {
         let (organization, script) = (organization.into(), Script::default().into());
         let mut cast =
             Self { entities, organization, script, phases: Arc::default(), ..self.clone() };
+        cast.cast_from = Some(recording.clone());
         for report in recording.events.iter().filter(|it| is_spelling_of(&it.event, "report")) {
             Arc::make_mut(&mut cast.messages).insert(message_of(report), ());
         }

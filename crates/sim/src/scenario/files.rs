@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use drillmaster_behavior::Source;
-use drillmaster_world::{Drill, Elevation, Forces, LocalFrame, Map, Recording, Route};
+use drillmaster_world::{AddedWords, Drill, Elevation, Forces, LocalFrame, Map, Recording, Route};
 
 use super::document::{Problem, Read, Value};
 use crate::chance::{fingerprint, mix};
@@ -54,6 +54,11 @@ pub trait Files {
     /// A [`fingerprint`] of a file that is not text, by which a saved run tells that it has changed.
     fn fingerprint(&self, name: &str) -> u64 {
         fingerprint(name.as_bytes())
+    }
+
+    /// Words that its behaviors may use beside the built-in ones.
+    fn added_words(&self) -> Option<Arc<AddedWords>> {
+        None
     }
 
     /// What messages call a file.
@@ -126,6 +131,10 @@ impl Files for Fingerprinted<'_> {
         self.noting(name, self.files.forces(name))
     }
 
+    fn added_words(&self) -> Option<Arc<AddedWords>> {
+        self.files.added_words()
+    }
+
     fn display_name(&self, name: &str) -> String {
         self.files.display_name(name)
     }
@@ -181,7 +190,9 @@ impl<'a> Library<'a> {
         if source.has_errors() {
             return Err(Problem::Elsewhere(source.render(source.diagnostics())));
         }
-        let drill = Drill::compile(source.file(), entry_name, &WORDS.vocabulary).map_err(
+        let added = self.files.added_words();
+        let vocabulary = added.as_ref().map_or(&WORDS.vocabulary, |it| it.vocabulary());
+        let drill = Drill::compile(source.file(), entry_name, vocabulary).map_err(
             |mut errors| match entry.filter(|_| errors[0].span == Default::default()) {
                 Some(entry) => entry.blame(errors.swap_remove(0)),
                 None => Problem::Elsewhere(source.render(&errors)),

@@ -13,6 +13,7 @@ mod forces;
 mod named;
 mod orders;
 mod organization;
+mod outside;
 mod phases;
 mod places;
 mod replacing;
@@ -28,7 +29,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use drillmaster_behavior::Dimension;
-use drillmaster_world::{Body, EntityId, LocalFrame, MOST_TICKS, SAME_TIME};
+use drillmaster_world::{AddedWords, Body, EntityId, LocalFrame, MOST_TICKS, Recording, SAME_TIME};
 
 pub(crate) use self::assigning::Rule;
 pub(crate) use self::binding::open_parameters;
@@ -83,6 +84,7 @@ const KEYS: &[&str] = &[
     "measure",
     // Read by whoever joins one.
     "exercise",
+    "hla",
 ];
 /// Rows in the recording of one run.
 const MOST_ROWS: f64 = 1e7;
@@ -129,6 +131,9 @@ pub struct Scenario {
     pub(crate) replans: bool,
     /// In order of time.
     pub(crate) cues: Arc<[Cue]>,
+    pub(crate) added: Option<Arc<AddedWords>>,
+    /// The recording that its entities were taken from, if they were.
+    pub(crate) cast_from: Option<Arc<Recording>>,
 }
 
 /// The parts of a scenario that later parts refer to, while it is being read.
@@ -265,6 +270,8 @@ impl Scenario {
             phases: phases.into(),
             replans: table.optional("replanning", Value::flag)?.unwrap_or(true),
             cues: Arc::default(),
+            added: files.added_words(),
+            cast_from: None,
         };
         scenario.record_period =
             scenario.period(table.optional("record", Value::seconds)?.unwrap_or(0.0));

@@ -1,6 +1,7 @@
 //! A scenario in motion.
 
 mod acting;
+mod added;
 mod advancing;
 mod collisions;
 mod combat;
@@ -10,9 +11,11 @@ mod explaining;
 mod grid;
 mod history;
 mod knowledge;
+mod mirror;
 mod movement;
 mod navigation;
 mod noticing;
+mod obeying;
 mod observing;
 mod perception;
 mod playback;
@@ -39,6 +42,8 @@ use drillmaster_world::{
 
 use self::collisions::{Collider, Stride};
 use self::history::Retention;
+pub use self::mirror::Mirror;
+use self::mirror::Told;
 use self::perception::Surroundings;
 use self::recorder::Recorder;
 pub use self::reloading::ReloadError;
@@ -68,6 +73,8 @@ pub struct Simulation {
 
     // What is saved.
     traces: BTreeMap<EntityId, Trace>,
+    /// Set in a [`Mirror`].
+    told: Option<Told>,
     state: State,
     /// In order of entity.
     agents: Vec<Agent>,
@@ -103,6 +110,7 @@ impl Simulation {
         Self {
             sharing: Sharing::new(&scenario, &mut agents),
             traces: BTreeMap::new(),
+            told: None,
             traits,
             retention,
             state: start::state(&scenario, seed, retention),
@@ -198,7 +206,7 @@ impl Simulation {
                 None if is_active => _ = agent.tick(behavior, self, None),
                 None => agent.halt(behavior, self, None),
                 Some(recorder) => {
-                    recorder.close_spells(id, now - agent.body.tick);
+                    recorder.close_spells(id, now - agent.body.tick, &scenario);
                     findings.clear();
                     let (state, host) = agent.parts(self);
                     let witness = &mut Witness::new(
@@ -279,7 +287,10 @@ impl World for Simulation {
     #[inline]
     fn command(&mut self, entity: EntityId, command: Command) {
         let index = entity.0 as usize;
-        self.state.entities[index].orders.issue(command, &self.traits[index].dynamics);
+        match &mut self.told {
+            None => self.state.entities[index].orders.issue(command, &self.traits[index].dynamics),
+            Some(told) => told.commands.push((entity, command)),
+        }
     }
 
     #[inline]
@@ -312,11 +323,17 @@ impl World for Simulation {
     }
 
     fn observe(&mut self, entity: EntityId, id: ObservationId, arguments: &[f64]) -> f64 {
-        WORDS.observation(id).and_then(|it| self.measure(entity, it, arguments)).unwrap_or(f64::NAN)
+        match WORDS.observation(id) {
+            Some(observation) => self.measure(entity, observation, arguments),
+            None => self.observe_added(id, arguments),
+        }
+        .unwrap_or(f64::NAN)
     }
 
     fn act(&mut self, entity: EntityId, id: ActionId, arguments: &[f64], call: Call<'_>) -> Status {
-        let Some(action) = WORDS.action(id) else { return Status::Failure };
+        let Some(action) = WORDS.action(id) else {
+            return self.take_added(entity, id, arguments, call);
+        };
         let steers = action.steers(call.starting);
         let status = self.take(entity, action, arguments, call);
         if steers && status != Status::Failure {
@@ -330,6 +347,8 @@ impl World for Simulation {
             && (!action.steers(true) || self.entity_mut(entity).orders.helm.release(id))
         {
             self.abandon(entity, action);
+        } else if WORDS.action(id).is_none() && self.entity_mut(entity).orders.helm.release(id) {
+            self.command(entity, Command::Stop);
         }
     }
 }

@@ -94,6 +94,14 @@ impl Recorder {
         self.spells.push(Vec::new());
     }
 
+    /// Forgets all events, and gives the entities' situations with their names and details.
+    pub(super) fn take_situations(&mut self) -> Vec<(EntityId, Box<str>, Value)> {
+        let situations = self.entries.drain(..).filter(|it| &*it.event == "situation");
+        situations
+            .filter_map(|it| Some((it.entity?, it.name, serde_json::from_str(&it.details).ok()?)))
+            .collect()
+    }
+
     pub(super) fn moment(&mut self, time: f64) -> Moment {
         self.serial += 1;
         Moment { time: tidy(time), serial: self.serial }
@@ -169,7 +177,7 @@ impl Recorder {
 
     fn into_recording(mut self, scenario: &Scenario, seed: u64) -> Recording {
         for id in (0..self.spells.len() as u32).map(EntityId) {
-            self.close_spells(id, f64::INFINITY);
+            self.close_spells(id, f64::INFINITY, scenario);
         }
         let order =
             |a: &Moment, b: &Moment| a.time.total_cmp(&b.time).then(a.serial.cmp(&b.serial));

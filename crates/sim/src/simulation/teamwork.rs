@@ -8,7 +8,6 @@ use drillmaster_world::{
 use super::Simulation;
 use super::recorder::tidy;
 use crate::Staging;
-use crate::words::WORDS;
 
 /// Meters from the end of its route at which an entity has arrived.
 const ARRIVED: f64 = 1.0;
@@ -23,7 +22,7 @@ const MOST_ROWS: usize = MOST_TICKS / 2;
 
 impl TeamSimulator for Staging {
     fn vocabulary(&self) -> &drillmaster_behavior::Vocabulary {
-        &WORDS.vocabulary
+        self.scenario().vocabulary()
     }
 
     fn run(&self, trial: &TeamTrial<'_>) -> Result<TeamRun, WorldError> {

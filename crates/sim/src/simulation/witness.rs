@@ -50,7 +50,7 @@ pub(super) struct Witness<'a> {
 
 impl Recorder {
     /// Logs the ends of an entity's actions that last ended before a time.
-    pub(super) fn close_spells(&mut self, id: EntityId, before: f64) {
+    pub(super) fn close_spells(&mut self, id: EntityId, before: f64, scenario: &Scenario) {
         let mut spells = std::mem::take(&mut self.spells[id.0 as usize]);
         spells.retain(|spell| {
             let Some((moment, has_failed)) =
@@ -58,7 +58,7 @@ impl Recorder {
             else {
                 return true;
             };
-            self.add(moment, Some(id), "end", action_name(spell.action), |details| {
+            self.add(moment, Some(id), "end", action_name(spell.action, scenario), |details| {
                 details
                     .put("result", if has_failed { "failure" } else { "success" })
                     .put("times", spell.times);
@@ -69,8 +69,8 @@ impl Recorder {
     }
 }
 
-fn action_name(action: u16) -> &'static str {
-    &WORDS.vocabulary.action_word(ActionId(action)).name
+fn action_name(action: u16, scenario: &Scenario) -> &str {
+    &scenario.vocabulary().action_word(ActionId(action)).name
 }
 
 impl<'a> Witness<'a> {
@@ -89,7 +89,7 @@ impl<'a> Witness<'a> {
     }
 
     fn start(&mut self, id: ActionId, arguments: &[f64], node: u64, is_resuming: bool) {
-        let (word, scenario) = (WORDS.vocabulary.action_word(id), self.scenario);
+        let (word, scenario) = (self.scenario.vocabulary().action_word(id), self.scenario);
         let is_entity = |ty: &Type| matches!(ty, Type::Handle(kind) if &**kind == ENTITY);
         let target = word.parameters.iter().position(|it| is_entity(&it.ty));
         let target = target.and_then(|index| EntityId::from_value(arguments[index]));
@@ -168,7 +168,7 @@ impl Host for Witness<'_> {
                 moment,
                 Some(self.host.entity),
                 "halt",
-                action_name(spell.action),
+                action_name(spell.action, self.scenario),
                 |details| {
                     details.put("times", spell.times);
                 },
@@ -181,7 +181,7 @@ fn reasons(findings: &[Finding], scenario: &Scenario) -> Vec<String> {
     let mut reasons: Vec<String> = Vec::new();
     for finding in findings.iter().rev() {
         let reason = match *finding {
-            Finding::Failed(id) => format!("{} failed", action_name(id.0)),
+            Finding::Failed(id) => format!("{} failed", action_name(id.0, scenario)),
             // These only fill in arguments that were left out, or pick the unit's task.
             Finding::Observed(id, ..)
                 if matches!(
@@ -193,10 +193,10 @@ fn reasons(findings: &[Finding], scenario: &Scenario) -> Vec<String> {
             }
             Finding::Observed(id, arguments, value) => {
                 let call =
-                    describe_call(WORDS.vocabulary.observation_word(id), &arguments, scenario);
+                    describe_call(scenario.vocabulary().observation_word(id), &arguments, scenario);
                 format!(
                     "{call} is {}",
-                    describe(value, WORDS.vocabulary.observation_type(id), scenario)
+                    describe(value, scenario.vocabulary().observation_type(id), scenario)
                 )
             }
         };

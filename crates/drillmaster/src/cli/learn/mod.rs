@@ -16,6 +16,7 @@ use serde::Serialize;
 
 use self::progress::Progress;
 use super::console;
+use super::hla_options::HlaArguments;
 use super::subjects::SubjectArguments;
 
 #[derive(Args)]
@@ -64,6 +65,14 @@ pub(crate) struct Arguments {
     json: bool,
     #[command(flatten)]
     subjects: SubjectArguments,
+    #[command(flatten)]
+    hla: HlaArguments,
+    /// The most runs that the method `induce` spends in the simulator [default: 20]
+    #[arg(long, value_name = "N", help_heading = "HLA")]
+    external_evaluations: Option<usize>,
+    /// Average N runs, for a simulator that does not repeat itself exactly [default: 1]
+    #[arg(long, value_name = "N", help_heading = "HLA", value_parser = clap::value_parser!(u16).range(1..=1000))]
+    repeats: Option<u16>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -84,6 +93,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let out = &arguments.out;
     let mut folder = ResultFolder::new(out)?;
     let experiment = arguments.experiment()?;
+    arguments.hla.require_address(&experiment.hla)?;
     spare_recordings(experiment.recordings(), out)?;
     let journal = out.join("checkpoint.jsonl");
     let checkpoint = match arguments.resume {
@@ -128,6 +138,9 @@ impl Arguments {
     fn options(&self) -> Result<Options> {
         let mut options = Options::default();
         options.selection = self.subjects.selection()?;
+        options.hla = self.hla.options(None, &self.out);
+        options.hla.external_evaluations = self.external_evaluations;
+        options.hla.repeats = self.repeats.map(Into::into);
         options.held_out = self.hold_out.clone();
         options.method = self.method.map(|method| match method {
             Method::Induce => MethodName::Induce,

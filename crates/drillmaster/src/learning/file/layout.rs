@@ -8,6 +8,7 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::practice::PracticeTable;
+use crate::hla::HlaTable;
 use crate::learning::MethodName;
 
 pub(super) type Text = Spanned<String>;
@@ -53,6 +54,8 @@ pub(super) struct Root {
     pub(super) recording: Vec<RecordingTable>,
     #[serde(default, rename = "type")]
     pub(super) types: Table<TypeTable>,
+    #[serde(default)]
+    pub(super) hla: HlaTable,
     #[serde(default)]
     pub(super) induce: MethodTable,
     #[serde(default)]

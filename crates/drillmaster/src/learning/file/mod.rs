@@ -3,8 +3,8 @@
 mod layout;
 mod lessons;
 mod methods;
-mod practice;
 mod models;
+mod practice;
 mod recordings;
 mod words;
 
@@ -18,7 +18,7 @@ use self::layout::{Root, Table, Text, Version};
 use super::types::{EntityType, keep_one_type};
 use super::{Experiment, Options};
 use crate::document::{Document, span_of};
-use crate::{Behavior, Result, Scenario, Stage};
+use crate::{Behavior, Result, Stage};
 
 const VERSION: i64 = 1;
 
@@ -29,6 +29,7 @@ impl Experiment {
         let document = &Document::read(path.as_ref())?;
         check_version(document)?;
         let root: Root = document.parse()?;
+        let options = &staged(document, &root, options)?;
         let (induce, thesis) = methods::read(document, &root)?;
         let mut experiment = Self::new(Vec::new());
         if root.practice.is_none() {
@@ -37,7 +38,10 @@ impl Experiment {
         experiment.seed = root.seed.unwrap_or(experiment.seed);
         experiment.individuals = root.individuals;
         let load = |name: &Text| {
-            let behavior = Behavior::load(document.beside(name.get_ref()));
+            let behavior = Behavior::load_mapped(
+                document.beside(name.get_ref()),
+                options.selection.stage.mapping(),
+            );
             behavior.map_err(|error| document.blame(span_of(name), error))
         };
         if options.start.is_none() {
@@ -49,12 +53,6 @@ impl Experiment {
         options.apply(&mut experiment)?;
         if let Some(table) = &root.practice {
             practice::read(document, (&root, table), options, &mut experiment)?;
-        }
-        if let Some(name) = root.scenario.as_ref().filter(|_| experiment.stage.scenario().is_none())
-        {
-            let scenario = Scenario::load(document.beside(name.get_ref()));
-            experiment.stage =
-                Stage::of(scenario.map_err(|error| document.blame(span_of(name), error))?);
         }
         words::read(document, &root, &mut experiment)?;
         let types = root.types.values();
@@ -76,6 +74,27 @@ impl Experiment {
         }
         Ok(experiment)
     }
+}
+
+/// `options`, with the file's federation, mapping and scenario where they have none.
+fn staged(document: &Document<'_>, root: &Root, options: &Options) -> Result<Options> {
+    let (mut options, stage) = (options.clone(), &options.selection.stage);
+    options.hla.mapping = stage.mapping().cloned();
+    options.hla = options.hla.over(&root.hla, document)?;
+    if root.practice.is_some() && options.hla.has_address() {
+        return Err(document.error(
+            Span::default(),
+            "practice takes place in the built-in world",
+            "leave out the federation, or the `[practice]` table",
+        ));
+    }
+    let mapping = options.hla.mapping.clone();
+    options.selection.stage = match root.scenario.as_ref().filter(|_| stage.scenario().is_none()) {
+        Some(name) => Stage::load(Some(&document.beside(name.get_ref())), mapping)
+            .map_err(|error| document.blame(span_of(name), error))?,
+        None => stage.with_mapping(mapping),
+    };
+    Ok(options)
 }
 
 fn check_version(document: &Document<'_>) -> Result<()> {

@@ -48,6 +48,7 @@ pub(super) fn read(
     if experiment.leaves.is_none() && !experiment.features.is_empty() {
         let mut leaves = experiment.method.algorithm().plan()?.leaves;
         leaves.extend(experiment.features.iter().map(|feature| feature.name.to_string()));
+        leaves.extend(experiment.stage.mapping().iter().flat_map(|mapping| mapping.leaves()));
         experiment.leaves = Some(leaves);
     }
     for text in &root.objectives {

@@ -16,7 +16,7 @@ const TERMINATION: u8 = 2;
 /// Encoded values, each after its parameter's name.
 pub type Parameters = Vec<(&'static str, Vec<u8>)>;
 
-/// The class and parameters of a message; none for a message that attributes carry.
+/// The class and parameters of a message; none for a message that RPR has no interaction for.
 pub fn to_interaction(
     message: &Message,
     instance_name: &dyn Fn(Identifier) -> Option<String>,
@@ -45,7 +45,7 @@ pub fn to_interaction(
         ]
     };
     let (class, common, own) = match *message {
-        Message::Entity(_) | Message::Left(_) => return None,
+        Message::Entity(_) | Message::Left(_) | Message::Action { .. } => return None,
         Message::Fire(Fire { event, shooter, target, munition, position, velocity, range }) => (
             FIRE,
             shot(event, shooter, target, munition),

@@ -1,21 +1,24 @@
 //! `drillmaster run`: runs a scenario in the built-in world.
 
-use std::path::PathBuf;
+mod controlling;
+
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use drillmaster::{Changes, Error, Result, ResultFolder, Scenario};
+use drillmaster::{Changes, Error, Result, ResultFolder, Run, Scenario};
 use drillmaster_behavior::{Dimension, constant, parse_expr};
 use drillmaster_world::SAME_TIME;
 
 use super::console;
+use super::hla_options::{HlaArguments, MappingArgument};
 use super::joining::JoiningArguments;
 use super::reloads::{self, Reloads};
 use super::stopping::StopSignal;
 
 #[derive(Args)]
 pub(crate) struct Arguments {
-    /// The scenario, a TOML file
+    /// The scenario, a TOML file; with --hla also a behavior, for the entities marked `[c]`
     scenario: PathBuf,
     /// The folder for the results
     #[arg(long, value_name = "DIR")]
@@ -59,11 +62,18 @@ pub(crate) struct Arguments {
     /// Say why this entity is doing what it does when the run stops
     #[arg(long, value_name = "ENTITY", conflicts_with = "json")]
     why: Vec<String>,
+    #[command(flatten)]
+    mapping: MappingArgument,
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     joining: JoiningArguments,
+    #[command(flatten)]
+    hla: HlaArguments,
+    /// Control this entity [default: all that have behaviors, or are marked]; repeats
+    #[arg(long, value_name = "ENTITY", help_heading = "HLA")]
+    control: Vec<String>,
 }
 
 pub(super) fn seconds(text: &str) -> Result<f64, String> {
@@ -89,11 +99,15 @@ fn argument(text: &str) -> Result<(String, String, String), &'static str> {
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let mut changes = Changes::default();
-    changes.map = arguments.map;
-    changes.assumptions = arguments.assume;
-    changes.swaps = arguments.swap;
-    changes.arguments = arguments.argument;
     changes.forbids_replanning = arguments.no_replanning;
+    changes.map.clone_from(&arguments.map);
+    changes.assumptions.clone_from(&arguments.assume);
+    changes.swaps.clone_from(&arguments.swap);
+    changes.arguments.clone_from(&arguments.argument);
+    changes.mapping = arguments.mapping.load()?;
+    if let Some(options) = controlling::options(&arguments, &changes)? {
+        return controlling::run(&arguments, &changes, &options);
+    }
     let scenario = Scenario::load_with(&arguments.scenario, &changes)?;
     scenario.require_entities()?;
     let is_paced = arguments.reloads.watch;
@@ -170,8 +184,12 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         let reasons = running.why(name).unwrap_or_default();
         console::print(format!("Why {name} is doing that:\n{reasons}"))?;
     }
-    let report = arguments.out.join("report.html");
-    match arguments.json {
+    print(&run, &arguments.out, arguments.json)
+}
+
+fn print(run: &Run, out: &Path, as_json: bool) -> Result<()> {
+    let report = out.join("report.html");
+    match as_json {
         true => console::print_json(run.summary()),
         false => console::print(format!("{}\nReport: {}", run.summary(), report.display())),
     }

@@ -1,0 +1,27 @@
+//! Recording, controlling and learning in a simulator that is reached over HLA.
+//!
+//! [`HlaOptions`] say where it is. [`run`] puts behaviors
+//! in charge of its entities, and an [`Experiment`](crate::learning::Experiment) that has such
+//! options tries its candidates there. [`serve`] makes the built-in world such a simulator.
+
+mod carrying;
+mod learning;
+mod options;
+mod outside;
+mod running;
+mod serving;
+mod site;
+
+use drillmaster_link::hla::federation::FederationError;
+
+pub use self::learning::ExternalSummary;
+pub(crate) use self::learning::{confirm_team, learn};
+pub(crate) use self::options::HlaTable;
+pub use self::options::{HlaOptions, Mapping};
+pub use self::running::{Interrupted, listen, run};
+pub use self::serving::{Serving, serve};
+use crate::Error;
+
+fn failed(error: FederationError) -> Error {
+    if error.is_bad_input { Error::input(error) } else { Error::failure(error) }
+}

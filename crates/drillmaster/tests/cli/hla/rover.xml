@@ -1,0 +1,45 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- A user's own module: a new kind of entity, a class that is no entity, and a command. -->
+<objectModel xmlns="http://standards.ieee.org/IEEE1516-2010">
+  <objects>
+    <objectClass><name>HLAobjectRoot</name>
+      <objectClass><name>BaseEntity</name>
+        <objectClass><name>PhysicalEntity</name>
+          <objectClass><name>Rover</name>
+            <attribute><name>Battery</name><dataType>BatteryStruct</dataType><order>Receive</order></attribute>
+          </objectClass>
+        </objectClass>
+      </objectClass>
+      <objectClass><name>Weather</name>
+        <attribute><name>Wind</name><dataType>HLAfloat64LE</dataType><order>Receive</order></attribute>
+      </objectClass>
+    </objectClass>
+  </objects>
+  <interactions>
+    <interactionClass><name>HLAinteractionRoot</name>
+      <interactionClass><name>Chase</name><order>Receive</order>
+        <parameter><name>Rover</name><dataType>HLAASCIIstring</dataType></parameter>
+        <parameter><name>Order</name><dataType>ChaseStruct</dataType></parameter>
+      </interactionClass>
+    </interactionClass>
+  </interactions>
+  <dataTypes>
+    <enumeratedDataTypes>
+      <enumeratedData><name>PowerMode</name><representation>HLAoctet</representation>
+        <enumerator><name>LowPower</name><value>7</value></enumerator>
+        <enumerator><name>FullPower</name><value>9</value></enumerator>
+      </enumeratedData>
+    </enumeratedDataTypes>
+    <fixedRecordDataTypes>
+      <fixedRecordData><name>BatteryStruct</name><encoding>HLAfixedRecord</encoding>
+        <field><name>Mode</name><dataType>PowerMode</dataType></field>
+        <field><name>Charge</name><dataType>HLAfloat32BE</dataType></field>
+      </fixedRecordData>
+      <fixedRecordData><name>ChaseStruct</name><encoding>HLAfixedRecord</encoding>
+        <field><name>Mode</name><dataType>PowerMode</dataType></field>
+        <field><name>Quarry</name><dataType>HLAunicodeString</dataType></field>
+        <field><name>Pace</name><dataType>HLAfloat64BE</dataType></field>
+      </fixedRecordData>
+    </fixedRecordDataTypes>
+  </dataTypes>
+</objectModel>
