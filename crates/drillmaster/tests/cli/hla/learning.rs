@@ -121,7 +121,7 @@ fn bounding_overwatch_is_recorded_learned_and_run() {
         "alternating.drill",
         include_str!("../../../../../examples/bounding/alternating.drill"),
     );
-    sandbox.write("ours.toml", scenario.replace("alternating.drill", "learned/best.drill"));
+    sandbox.write("ours.toml", scenario);
     sandbox.write(
         "idle.toml",
         scenario.replace(
