@@ -250,7 +250,11 @@ fn our_module_agrees_with_the_real_fom() {
     for classes in [&fom.objects, &fom.interactions] {
         let members =
             (0..).map_while(|number| classes.member(drillmaster_link::hla::fom::MemberId(number)));
-        unread.extend(members.filter(|member| member.datatype.is_some()).filter_map(|member| fom.datatype_of(member).err()).map(|error| error.0),
+        unread.extend(
+            members
+                .filter(|member| member.datatype.is_some())
+                .filter_map(|member| fom.datatype_of(member).err())
+                .map(|error| error.0),
         );
     }
     assert!(unread.iter().all(|cause| cause.contains("RPRextendedVariantRecord")), "{unread:#?}");
