@@ -5,6 +5,7 @@ use std::path::Path;
 
 use clap::Args;
 use drillmaster::exercise::{Member, SPEEDS, Settings};
+use drillmaster::hla::{self, HlaOptions};
 use drillmaster::{Error, Result, Running, Scenario};
 use drillmaster_link::dis::{Version, address};
 use drillmaster_link::exercise::Exercise;
@@ -42,7 +43,7 @@ pub(super) struct JoiningArguments {
     origin: Option<LocalFrame>,
     /// Join no exercise, even if the scenario names one
     #[arg(long, conflicts_with_all = ["dis", "listen"])]
-    offline: bool,
+    pub(super) offline: bool,
 }
 
 fn application(text: &str) -> Result<(u16, u16), &'static str> {
@@ -65,9 +66,11 @@ impl JoiningArguments {
         scenario: &Scenario,
         seed: u64,
         obstacle: Option<&str>,
+        federation: Option<&HlaOptions>,
     ) -> Result<Option<(Member, Running)>> {
         let mut settings = Settings::load(path, scenario)?;
-        if self.offline || !self.names_exercise() && settings.dis.is_none() {
+        if self.offline || !self.names_exercise() && settings.dis.is_none() && federation.is_none()
+        {
             return match self.offline || *self == Self::default() {
                 true => Ok(None),
                 false => Err(Error::input("these options are for an exercise; add --dis ADDR")),
@@ -83,16 +86,29 @@ impl JoiningArguments {
         }
         settings.speed = self.speed.unwrap_or(settings.speed);
         settings.waits_for_start |= self.wait_for_start;
-        Member::start(self.join(&settings)?, scenario, settings, self.origin, seed).map(Some)
+        let exercise = match federation {
+            Some(_)
+                if self.names_exercise()
+                    || self.dis_version.is_some()
+                    || self.dis_options != DisArguments::default() =>
+            {
+                return Err(Error::input(
+                    "a run joins either DIS or HLA; drop the options for one of them",
+                ));
+            }
+            Some(options) => hla::publish(options, settings.speed)?,
+            None => self.join(&settings)?,
+        };
+        Member::start(exercise, scenario, settings, self.origin, seed).map(Some)
     }
 
     /// The speed of a run that controls a federation's entities, or none for one that is offline.
     pub(super) fn beside_tasking(&self) -> Result<Option<Option<f64>>> {
         match self.offline || *self == (Self { speed: self.speed, ..Self::default() }) {
             true => Ok((!self.offline).then_some(self.speed)),
-            false => {
-                Err(Error::input("of the options for an exercise, only --speed goes with --hla"))
-            }
+            false => Err(Error::input(
+                "of the options for an exercise, only --speed goes with --hla; add --publish to bring entities of our own",
+            )),
         }
     }
 

@@ -96,6 +96,8 @@ pub struct HlaOptions {
     pub trust: Option<PathBuf>,
     /// Whether to go by the clock on the wall, without time management.
     pub is_real_time: bool,
+    /// Whether a run brings entities of its own, instead of controlling a simulator's.
+    pub publishes: bool,
     /// Seconds of such a federation in one on the wall.
     pub speed: Option<f64>,
     /// Seconds on the wall to pause at each tick of managed time.
@@ -137,6 +139,7 @@ pub(crate) struct HlaTable {
     mapping: Option<Spanned<String>>,
     trust: Option<String>,
     real_time: bool,
+    publish: bool,
     delay: Option<Spanned<Value>>,
     patience: Option<Spanned<Value>>,
     load: Option<String>,
@@ -202,6 +205,7 @@ impl HlaOptions {
             mapping: mapping.transpose()?.or(self.mapping.clone()),
             trust: self.trust.clone().or(table.trust.as_ref().map(|name| document.beside(name))),
             is_real_time: self.is_real_time || table.real_time,
+            publishes: self.publishes || table.publish,
             delay: self.delay.or(seconds(&table.delay)?),
             patience: self.patience.or(seconds(&table.patience)?),
             load: self.load.clone().or(table.load.clone()),

@@ -3,5 +3,5 @@
 mod dis;
 mod fom;
 mod rti;
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 mod supervision;

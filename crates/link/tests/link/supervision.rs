@@ -33,9 +33,7 @@ fn ids(folder: &Path, name: &str) -> Vec<String> {
 
 /// An orphan that has ended may stay listed until something reaps it.
 fn is_running(id: impl AsRef<str>) -> bool {
-    let state =
-        Command::new("ps").args(["-o", "stat=", "-p", id.as_ref()]).output().unwrap().stdout;
-    !matches!(state.trim_ascii(), [] | [b'Z', ..])
+    fs::read_to_string(format!("/proc/{}/stat", id.as_ref())).is_ok_and(|it| !it.contains(") Z "))
 }
 
 fn kill(supervisor: &mut Supervisor, id: &str) -> String {

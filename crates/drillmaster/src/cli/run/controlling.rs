@@ -9,8 +9,12 @@ use super::{Arguments, StopSignal, console};
 pub(super) fn options(arguments: &Arguments, changes: &Changes) -> Result<Option<HlaOptions>> {
     let mut options = arguments.hla.options(changes.mapping.clone(), &arguments.out);
     options.control.clone_from(&arguments.control);
+    options.publishes = arguments.publish;
     let mut options = options.over_scenario(&arguments.scenario)?;
     arguments.hla.require_address(&options)?;
+    if options.publishes {
+        return publishing(arguments, options);
+    }
     if !options.has_address() {
         return match arguments.control.is_empty() {
             true => Ok(None),
@@ -31,6 +35,25 @@ pub(super) fn options(arguments: &Arguments, changes: &Changes) -> Result<Option
     match obstacles.iter().find(|it| it.1) {
         Some((option, _)) => Err(Error::input(format!(
             "{option} cannot be used on another simulator's entities; drop it, or run --offline"
+        ))),
+        None => Ok(Some(options)),
+    }
+}
+
+/// The same for a run that brings its own entities.
+fn publishing(arguments: &Arguments, options: HlaOptions) -> Result<Option<HlaOptions>> {
+    let obstacles = [
+        ("--control", !options.control.is_empty()),
+        ("--load", options.load.is_some() || options.load_command.is_some()),
+        ("--mapping", options.mapping.is_some()),
+    ];
+    match obstacles.iter().find(|it| it.1) {
+        _ if arguments.joining.offline => Ok(None),
+        _ if !options.has_address() => {
+            Err(Error::input("--publish is for a federation; add --hla ADDR"))
+        }
+        Some((option, _)) => Err(Error::input(format!(
+            "{option} is for another simulator's entities; drop it, or --publish"
         ))),
         None => Ok(Some(options)),
     }

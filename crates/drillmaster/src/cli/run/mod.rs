@@ -74,6 +74,9 @@ pub(crate) struct Arguments {
     /// Control this entity [default: all that have behaviors, or are marked]; repeats
     #[arg(long, value_name = "ENTITY", help_heading = "HLA")]
     control: Vec<String>,
+    /// Bring the scenario's entities into the federation as our own, instead of controlling others'
+    #[arg(long, help_heading = "HLA")]
+    publish: bool,
 }
 
 pub(super) fn seconds(text: &str) -> Result<f64, String> {
@@ -105,8 +108,9 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     changes.swaps.clone_from(&arguments.swap);
     changes.arguments.clone_from(&arguments.argument);
     changes.mapping = arguments.mapping.load()?;
-    if let Some(options) = controlling::options(&arguments, &changes)? {
-        return controlling::run(&arguments, &changes, &options);
+    let federation = controlling::options(&arguments, &changes)?;
+    if let Some(options) = federation.as_ref().filter(|it| !it.publishes) {
+        return controlling::run(&arguments, &changes, options);
     }
     let scenario = Scenario::load_with(&arguments.scenario, &changes)?;
     scenario.require_entities()?;
@@ -119,8 +123,13 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         ("--restore", arguments.restore.is_some()),
     ];
     let obstacle = obstacles.iter().find(|it| it.1).map(|it| it.0);
-    let joined =
-        arguments.joining.start(&arguments.scenario, &scenario, arguments.seed, obstacle)?;
+    let joined = arguments.joining.start(
+        &arguments.scenario,
+        &scenario,
+        arguments.seed,
+        obstacle,
+        federation.as_ref(),
+    )?;
     let (mut member, mut running) = match (joined, &arguments.restore) {
         (Some((member, running)), _) => (Some((member, StopSignal::catch())), running),
         (None, Some(path)) => (None, scenario.restore(path)?),

@@ -3,7 +3,11 @@
 mod control;
 mod learning;
 mod mapping;
+mod own;
+#[path = "../../../../link/tests/link/rti/proxy.rs"]
+mod proxy;
 mod recovery;
+mod rti;
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};

@@ -13,6 +13,7 @@ mod member;
 mod model;
 mod objects;
 mod orders;
+mod participant;
 mod serving;
 
 use std::collections::BTreeMap;
@@ -25,6 +26,7 @@ pub use self::etr::Ability;
 use self::member::{Member, News};
 pub use self::model::Model;
 use self::objects::{Object, Objects};
+pub use self::participant::Participant;
 pub use self::serving::{Served, Server, Staged};
 use crate::exercise::{Exercise, ExerciseError, Identifier, Message, Oddities, Stamped};
 use crate::hla::federate::{Advance, ConnectOptions, ObjectHandle, RtiError};

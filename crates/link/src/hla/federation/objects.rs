@@ -1,6 +1,6 @@
 //! The entities of a federation: those of the others as they are reflected, and our own.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use drillmaster_behavior::Type;
@@ -81,6 +81,8 @@ pub(super) struct Objects {
     others: BTreeMap<ClassId, Published>,
     published_classes: Vec<ClassId>,
     discoveries: u32,
+    /// Those of ours whose updates have been requested, where the answers are put off.
+    requested: Option<BTreeSet<ObjectHandle>>,
 }
 
 impl Objects {
@@ -108,6 +110,7 @@ impl Objects {
             others: BTreeMap::new(),
             published_classes: Vec::new(),
             discoveries: 0,
+            requested: None,
         }
     }
 
@@ -290,12 +293,33 @@ impl Objects {
     }
 
     /// Answers a request for an update. It has no stamp, since its time may be closed by now.
-    pub(super) fn repeat(&self, member: &mut Member, object: ObjectHandle) -> Result<()> {
+    pub(super) fn repeat(&mut self, member: &mut Member, object: ObjectHandle) -> Result<()> {
+        if let Some(requested) = &mut self.requested {
+            requested.insert(object);
+            return Ok(());
+        }
         let asked =
             self.entities.values().chain(self.others.values()).find(|it| it.handle == object);
         asked.map_or(Ok(()), |it| {
             member.update(object, &it.sent.clone().into_iter().collect(), None)
         })
+    }
+
+    /// From now on, requests for updates wait to be [taken](Self::take_requests).
+    pub(super) fn defer_requests(&mut self) {
+        self.requested = Some(BTreeSet::new());
+    }
+
+    /// The entities that have been asked for. The next update of each has all its attributes.
+    pub(super) fn take_requests(&mut self) -> Vec<Identifier> {
+        let requested = self.requested.as_mut().map(std::mem::take).unwrap_or_default();
+        let asked = self.entities.iter_mut().filter(|it| requested.contains(&it.1.handle));
+        asked
+            .map(|(id, published)| {
+                published.sent.clear();
+                *id
+            })
+            .collect()
     }
 
     pub(super) fn withdraw(
