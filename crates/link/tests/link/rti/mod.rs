@@ -2,6 +2,7 @@
 
 mod frames;
 mod objects;
+mod pitch;
 mod proxy;
 mod sessions;
 mod time;
