@@ -11,7 +11,7 @@ use drillmaster_behavior::{
 };
 
 const LIBRARIES: u64 = 30;
-/// Each task needs facts of the layer below its own, and the goal is three facts of the top one.
+/// Each task needs facts of the layer below its own, and the goal is facts of the top one.
 const LAYERS: usize = 5;
 const PLANS: u32 = 5;
 const TICKS: u32 = 2000;
@@ -20,6 +20,7 @@ const TICKS: u32 = 2000;
 struct Bench {
     width: usize,
     steps: Option<usize>,
+    is_at_limit: bool,
 }
 
 impl Host for Bench {
@@ -38,22 +39,24 @@ impl Host for Bench {
     fn halt(&mut self, _: ActionId) {}
 
     fn notice(&mut self, notice: Notice<'_>) {
-        if let Notice::Planned { steps, .. } = notice {
-            self.steps = Some(steps.len());
+        match notice {
+            Notice::Planned { steps, .. } => self.steps = Some(steps.len()),
+            Notice::NoPlan(_, cause) => self.is_at_limit = cause.contains("within the limits"),
+            _ => {}
         }
     }
 }
 
 /// Two tasks achieve each fact. Each needs two facts or a third, and one in four undoes a fact.
-fn library(width: usize, seed: u64) -> String {
+fn library(width: usize, goals: usize, seed: u64) -> String {
     let mut state = seed;
     let mut draw = |bound: usize| {
         state =
             state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (state >> 33) as usize % bound
     };
-    let [a, b, c] = [(); 3].map(|()| LAYERS * width + draw(width));
-    let mut text = format!("drill 1\nmission m {{ achieves on({a}) and on({b}) and on({c}) }}\n");
+    let goal = [(); 3].map(|()| format!("on({})", LAYERS * width + draw(width)));
+    let mut text = format!("drill 1\nmission m {{ achieves {} }}\n", goal[..goals].join(" and "));
     for task in 0..2 * LAYERS * width {
         let (fact, below) = (width + task / 2, task / 2 / width * width);
         let [a, b, c, d, undone] = [(); 5].map(|()| below + draw(width));
@@ -74,14 +77,14 @@ fn cost(times: u32, mut work: impl FnMut()) -> f64 {
     start.elapsed().as_secs_f64() * 1e6 / f64::from(times)
 }
 
-/// Loading, planning, a tick without planning, steps and bytes; and whether there was a plan.
-fn trial(tasks: usize, seed: u64, words: &Vocabulary) -> ([f64; 5], bool) {
+/// Loading, planning, a tick without planning, steps and bytes; and the world, which knows how planning ended.
+fn trial(tasks: usize, goals: usize, seed: u64, words: &Vocabulary) -> ([f64; 5], Bench) {
     let width = tasks / (2 * LAYERS);
-    let (text, mut loaded) = (library(width, seed), None::<Behavior>);
+    let (text, mut loaded) = (library(width, goals, seed), None::<Behavior>);
     let loading =
         cost(1, || loaded = compile(Source::parse("library", &*text).file(), None, words).ok());
     let (behavior, mut host) =
-        (loaded.expect("the library is sound"), Bench { width, steps: None });
+        (loaded.expect("the library is sound"), Bench { width, steps: None, is_at_limit: false });
     let mut state = behavior.new_state();
     let planning = cost(PLANS, || {
         state = behavior.new_state();
@@ -90,7 +93,7 @@ fn trial(tasks: usize, seed: u64, words: &Vocabulary) -> ([f64; 5], bool) {
     let ticking =
         host.steps.map_or(f64::NAN, |_| cost(TICKS, || _ = behavior.tick(&mut state, &mut host)));
     let steps = host.steps.map_or(f64::NAN, |steps| steps as f64);
-    ([loading, planning, ticking, steps, behavior.state_size() as f64], host.steps.is_some())
+    ([loading, planning, ticking, steps, behavior.state_size() as f64], host)
 }
 
 fn main() {
@@ -102,11 +105,12 @@ fn main() {
     words.action(Word::new("work"));
     println!("Medians of {LIBRARIES} libraries, in CPU time\n");
     println!(
-        "| Tasks | Plans found | Steps | Loading (ms) | Planning (ms) | Slowest planning (ms) | A later tick (µs) | State (kB) |"
+        "| Tasks | Facts in the goal | Plans found | Stopped at a limit | Steps | Loading (ms) | Planning (ms) | Slowest planning (ms) | A later tick (µs) | State (kB) |"
     );
-    println!("|---|---|---|---|---|---|---|---|");
-    for tasks in [100, 1000] {
-        let trials: Vec<_> = (1..=LIBRARIES).map(|seed| trial(tasks, seed, &words)).collect();
+    println!("|---|---|---|---|---|---|---|---|---|---|");
+    for (tasks, goals) in [(100, 1), (1000, 1), (100, 3), (1000, 3)] {
+        let trials: Vec<_> =
+            (1..=LIBRARIES).map(|seed| trial(tasks, goals, seed, &words)).collect();
         let quantile = |column: usize, share: f64| {
             let mut values: Vec<f64> =
                 trials.iter().map(|it| it.0[column]).filter(|it| !it.is_nan()).collect();
@@ -119,8 +123,9 @@ fn main() {
         let [loading, planning, ticking, steps, bytes] =
             [0, 1, 2, 3, 4].map(|column| quantile(column, 0.5));
         println!(
-            "| {tasks} | {} | {steps} | {:.1} | {:.2} | {:.1} | {ticking:.2} | {:.0} |",
-            trials.iter().filter(|it| it.1).count(),
+            "| {tasks} | {goals} | {} | {} | {steps} | {:.1} | {:.2} | {:.1} | {ticking:.2} | {:.0} |",
+            trials.iter().filter(|it| it.1.steps.is_some()).count(),
+            trials.iter().filter(|it| it.1.is_at_limit).count(),
             loading / 1e3,
             planning / 1e3,
             quantile(1, 1.0) / 1e3,

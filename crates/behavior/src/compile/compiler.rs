@@ -44,7 +44,7 @@ pub(super) struct Compiler<'a> {
     pub(super) is_draft: bool,
     /// Whether the nodes of a task are being compiled.
     pub(super) is_in_task: bool,
-    /// Whether to leave out the tasks that a task uses, so that the program cannot run.
+    /// Whether to leave out starting values and the tasks that a task uses. The program cannot run.
     pub(super) is_shallow: bool,
     pub(super) diagnostics: Vec<Diagnostic>,
     pub(super) warns: bool,

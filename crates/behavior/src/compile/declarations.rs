@@ -85,6 +85,13 @@ impl<'a> Compiler<'a> {
         self.initial.resize(first + self.definitions.variables.len(), f64::NAN);
         let mut variables = Vec::new();
         for (index, variable) in self.definitions.variables.iter().enumerate() {
+            if self.is_shallow {
+                // Starting values are checked once, so that a large library can have many facts.
+                self.size += usize::from(index.is_multiple_of(16));
+                let Parameter { name, ty, .. } = variable;
+                variables.push(Variable { name: name.clone(), ty: ty.clone(), default: None });
+                continue;
+            }
             self.size += 1;
             variables.push(self.start_value(variable, first + index, &Scope::default()));
         }

@@ -235,6 +235,35 @@ fn a_library_of_a_thousand_tasks_loads_and_plans() {
 }
 
 #[test]
+fn each_of_a_thousand_tasks_can_have_a_variable_of_its_own() {
+    let one = |it| {
+        format!(
+            "blackboard {{ f{it}: bool = false }} task t{it} {{ achieves f{it}; set f{it} = true }}\n"
+        )
+    };
+    let items =
+        format!("mission m {{ achieves f999 }}\n{}", (0..1000).map(one).collect::<String>());
+    assert_eq!(check(parse(&items).file(), &WORDS), []);
+    assert_eq!(run(&items, [].into()).1.plans, [["t999"]]);
+}
+
+#[test]
+fn only_planning_allocates() {
+    let items = "mission m { achieves on(2) }  task t { unless on(3)  achieves on(2)  put(1, 1) }
+        reaction r { when on(4)  put(4, 0) }";
+    let behavior = compile(parse(items).file(), None, &WORDS).unwrap();
+    let (mut state, mut world) = (behavior.new_state(), Switches::default());
+    assert!(
+        allocation_counter::measure(|| _ = behavior.tick(&mut state, &mut world)).count_total > 0
+    );
+    world.on.insert(4);
+    let later = allocation_counter::measure(|| {
+        (0..5).for_each(|_| _ = behavior.tick(&mut state, &mut world))
+    });
+    assert_eq!((later.count_total, world.on), (0, [1].into()));
+}
+
+#[test]
 fn a_condition_whose_normal_form_would_explode_is_refused() {
     let pairs = |count, inner: &str, outer: &str| {
         let pairs =
