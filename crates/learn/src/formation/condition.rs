@@ -84,7 +84,7 @@ impl Condition {
             Tree::Composite(Composite::Selector, tests) => {
                 tests.iter().map(Self::guard).fold(Self::Always(false), Self::or)
             }
-            Tree::Composite(_, tests) => {
+            Tree::Composite(_, tests) | Tree::Branch(_, tests) => {
                 tests.iter().map(Self::guard).fold(Self::Always(true), Self::and)
             }
         }
