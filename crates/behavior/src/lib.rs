@@ -51,7 +51,7 @@ pub use runtime::{
     Behavior, BoardError, Boards, Call, Expression, Finding, GroupHost, Host, Membership, Notice,
     Part, Reason, RestoreError, Situation, State, States, Status, Trace, Variable,
 };
-pub use syntax::{Source, parse_expr, parse_node, parse_type};
+pub use syntax::{Source, parse_expr, parse_node, parse_type, token_spans};
 pub use types::Type;
 pub use units::{Dimension, Unit};
 pub use vocabulary::{ActionId, ObservationId, Parameter, Vocabulary, Word};

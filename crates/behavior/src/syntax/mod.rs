@@ -139,6 +139,12 @@ impl Source {
     }
 }
 
+/// Where the tokens of any text lie. Between them there is only white space and comments.
+pub fn token_spans(text: &str) -> Vec<Span> {
+    let tokens = lexer::tokenize(text).into_iter();
+    tokens.filter(|token| token.kind != lexer::Kind::End).map(|token| token.span).collect()
+}
+
 /// Parses text that is exactly one expression.
 pub fn parse_expr(text: &str) -> Result<Expr, Vec<Diagnostic>> {
     parse_whole(text, |parser| parser.enclosed(Parser::expr))
