@@ -1,22 +1,22 @@
 //! Reading text, and writing files so that a crash or an error leaves the old ones whole.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
+use drillmaster_formats::{Staged, require_reachable};
 
 use crate::{Error, Result};
 
 /// Reads a text file that the user named.
 pub fn read_text(path: &Path) -> Result<String> {
-    fs::read_to_string(path)
+    (require_reachable(path).and_then(|()| fs::read_to_string(path)))
         .map_err(|error| Error::input(format!("cannot read {}: {error}", path.display())))
 }
 
 /// Replaces a file in one step, creating its folder if need be.
 pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    Staged::write(path, contents.as_ref())?.publish()
+    stage(path, contents.as_ref())?.publish().map_err(|error| cannot_write(path, &error))
 }
 
 /// The files of a result. All are written beside their final names before any is replaced.
@@ -55,9 +55,11 @@ impl ResultFolder {
     pub fn write(self) -> Result<()> {
         let paths: Vec<PathBuf> = self.files.iter().map(|(name, _)| self.root.join(name)).collect();
         let staged = (paths.iter().zip(&self.files))
-            .map(|(path, (_, contents))| Staged::write(path, contents))
+            .map(|(path, (_, contents))| stage(path, contents))
             .collect::<Result<Vec<_>>>()?;
-        staged.into_iter().try_for_each(Staged::publish)?;
+        for (staged, path) in staged.into_iter().zip(&paths) {
+            staged.publish().map_err(|error| cannot_write(path, &error))?;
+        }
         for (subfolder, prefix) in &self.owned {
             for entry in fs::read_dir(self.root.join(subfolder)).into_iter().flatten().flatten() {
                 let path = entry.path();
@@ -71,44 +73,14 @@ impl ResultFolder {
     }
 }
 
-/// New contents that are safely on disk under a temporary name.
-struct Staged {
-    temporary: TempPath,
-    path: PathBuf,
-}
-
-impl Staged {
-    fn write(path: &Path, contents: &[u8]) -> Result<Self> {
-        if path.is_dir() {
-            return Err(Error::input(format!("{} is a folder; name a file", path.display())));
-        }
-        // Replace what a link points to, not the link.
-        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        if path.exists() && !path.is_file() {
-            return Err(Error::input(format!("{} is not an ordinary file", path.display())));
-        }
-        let stage = || -> io::Result<TempPath> {
-            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-            let folder = folder.unwrap_or(Path::new("."));
-            fs::create_dir_all(folder)?;
-            // `create_new` gives the user's usual permissions, where a temporary file is private.
-            let mut file = tempfile::Builder::new()
-                .prefix(".drillmaster-")
-                .make_in(folder, |name| fs::File::create_new(name))?;
-            if let Ok(old) = fs::metadata(&path) {
-                file.as_file().set_permissions(old.permissions())?;
-            }
-            file.write_all(contents)?;
-            file.as_file().sync_all()?;
-            Ok(file.into_temp_path())
-        };
-        let temporary = stage().map_err(|error| cannot_write(&path, &error))?;
-        Ok(Self { temporary, path })
+fn stage(path: &Path, contents: &[u8]) -> Result<Staged> {
+    if path.is_dir() {
+        return Err(Error::input(format!("{} is a folder; name a file", path.display())));
     }
-
-    fn publish(self) -> Result<()> {
-        self.temporary.persist(&self.path).map_err(|error| cannot_write(&self.path, &error.error))
+    if path.exists() && !path.is_file() {
+        return Err(Error::input(format!("{} is not an ordinary file", path.display())));
     }
+    Staged::write(path, contents).map_err(|error| cannot_write(path, &error))
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Error {

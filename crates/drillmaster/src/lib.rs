@@ -1,6 +1,9 @@
 //! Learn readable behaviors for simulated entities from recordings, and run them.
 
 mod behavior;
+// The program, for its binary and for the wheel. It is not supported API.
+#[doc(hidden)]
+pub mod cli;
 mod disguise;
 mod document;
 mod error;
@@ -19,6 +22,7 @@ pub mod runtime;
 mod scenario;
 mod score;
 mod stage;
+mod studio;
 mod suggestions;
 mod teams;
 mod validation;

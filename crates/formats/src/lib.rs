@@ -7,8 +7,10 @@ mod error;
 mod maps;
 mod options;
 mod outcomes;
+mod reach;
 mod read;
 mod source;
+mod staged;
 mod table;
 mod tracks;
 mod write;
@@ -17,10 +19,12 @@ mod xml;
 pub use error::{ErrorKind, FormatError};
 pub use options::{DateOrder, Decimal, Delimiter, ReadOptions, Repeated};
 pub use outcomes::{Outcomes, column_name, outcomes_csv, read_outcomes};
+pub use reach::{confine_to, is_confined, lies_within, require_reachable};
 pub use read::{
     Contents, read_any, read_distances, read_elevation, read_forces, read_map, read_merged,
     read_recording, read_route,
 };
+pub use staged::Staged;
 pub use table::text::cell as text_cell;
 pub use tracks::csv_live::LiveLines;
 pub use tracks::csv_write::track_csv;

@@ -20,7 +20,8 @@ const ALWAYS_UNPACKED: u64 = 64 * MEBIBYTE;
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let unreadable = |error| FormatError::new(path, format!("cannot read it: {error}"));
     let too_large = || FormatError::new(path, "it is larger than 2 GiB; split it");
-    let file = File::open(path).map_err(unreadable)?;
+    let file =
+        crate::require_reachable(path).and_then(|()| File::open(path)).map_err(unreadable)?;
     let size = file.metadata().map_err(unreadable)?.len();
     if size > LARGEST_FILE {
         return Err(too_large());

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::hla::Mapping;
+use crate::{Behavior, Error, Result, read_text};
 use clap::Args;
-use drillmaster::hla::Mapping;
-use drillmaster::{Behavior, Error, Result, read_text};
 use drillmaster_behavior::ast::Expr;
 use drillmaster_behavior::{Source, Vocabulary};
 use serde::Serialize;

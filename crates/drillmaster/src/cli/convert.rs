@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::{Error, Result, add_noise, shuffle_names, write_recording};
 use clap::{Args, ValueEnum};
-use drillmaster::{Error, Result, add_noise, shuffle_names, write_recording};
 use drillmaster_formats::read_merged;
 use drillmaster_world::{Coordinates, Geodetic, LocalFrame};
 

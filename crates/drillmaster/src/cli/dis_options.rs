@@ -3,8 +3,8 @@
 use std::net::Ipv4Addr;
 use std::path::PathBuf;
 
+use crate::{Error, Result};
 use clap::Args;
-use drillmaster::{Error, Result};
 use drillmaster_link::dis::{DisExercise, DisSettings};
 use drillmaster_link::exercise::Timeouts;
 

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::{Error, Result, read_text, write_atomically};
 use clap::Args;
-use drillmaster::{Error, Result, read_text, write_atomically};
 use drillmaster_behavior::Source;
 
 use super::console;

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::Result;
+use crate::hla::{HlaOptions, Mapping};
 use clap::Args;
-use drillmaster::Result;
-use drillmaster::hla::{HlaOptions, Mapping};
 
 use super::dis_options::some_seconds;
 
@@ -85,9 +85,7 @@ impl HlaArguments {
     pub(crate) fn require_address(&self, options: &HlaOptions) -> Result<()> {
         match options.has_address() || *self == Self::default() {
             true => Ok(()),
-            false => {
-                Err(drillmaster::Error::input("these options are for a federation; add --hla ADDR"))
-            }
+            false => Err(crate::Error::input("these options are for a federation; add --hla ADDR")),
         }
     }
 }

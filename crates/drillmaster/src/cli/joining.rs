@@ -3,10 +3,10 @@
 use std::net::SocketAddr;
 use std::path::Path;
 
+use crate::exercise::{Member, SPEEDS, Settings};
+use crate::hla::{self, HlaOptions};
+use crate::{Error, Result, Running, Scenario};
 use clap::Args;
-use drillmaster::exercise::{Member, SPEEDS, Settings};
-use drillmaster::hla::{self, HlaOptions};
-use drillmaster::{Error, Result, Running, Scenario};
 use drillmaster_link::dis::{Version, address};
 use drillmaster_link::exercise::Exercise;
 use drillmaster_world::LocalFrame;

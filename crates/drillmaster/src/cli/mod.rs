@@ -1,7 +1,8 @@
 //! The command line: one module per command, each with its `Arguments` and a `run`.
 
 mod check;
-pub(crate) mod console;
+mod completions;
+mod console;
 mod convert;
 mod demo;
 mod dis_options;
@@ -21,15 +22,57 @@ mod score;
 mod show;
 mod simulate;
 mod stopping;
+mod studio;
 mod subjects;
 
+use std::ffi::OsString;
+use std::sync::OnceLock;
+
+use crate::Result;
 use clap::{Parser, Subcommand};
-use drillmaster::Result;
+
+static LAUNCHER: OnceLock<Vec<OsString>> = OnceLock::new();
+
+/// Runs the program, once in a process, and gives its exit code. The first argument is its name.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let arguments = match Arguments::try_parse_from(arguments) {
+        Ok(arguments) => arguments,
+        Err(usage) => {
+            // Help is an error too, and its reader may have gone away.
+            _ = usage.print();
+            return if usage.use_stderr() { 2 } else { 0 };
+        }
+    };
+    arguments.run().map_or_else(
+        |error| {
+            console::report_error(&error);
+            if error.is_bad_input() { 2 } else { 1 }
+        },
+        |()| 0,
+    )
+}
+
+/// Says how to start this program again, where the process is an interpreter: its path, and the
+/// arguments that come before the program's own.
+pub fn set_launcher(words: Vec<OsString>) {
+    LAUNCHER.get_or_init(|| words);
+}
+
+/// A command that starts this program again.
+pub(crate) fn own_command() -> std::io::Result<std::process::Command> {
+    let (program, arguments) = match LAUNCHER.get().and_then(|words| words.split_first()) {
+        Some((program, arguments)) => (program.into(), arguments),
+        None => (std::env::current_exe()?, &[][..]),
+    };
+    let mut command = std::process::Command::new(program);
+    command.args(arguments);
+    Ok(command)
+}
 
 /// Learn readable behaviors for simulated entities from recordings, and run them.
 #[derive(Parser)]
 #[command(name = "drillmaster", version)]
-pub(crate) struct Arguments {
+struct Arguments {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
@@ -40,6 +83,8 @@ pub(crate) struct Arguments {
 enum Command {
     /// Run a built-in example
     Demo(demo::Arguments),
+    /// Show, draw and debug behaviors in the browser
+    Studio(studio::Arguments),
     /// Record a live exercise
     Record(record::Arguments),
     /// Learn a behavior tree from recordings
@@ -66,10 +111,14 @@ enum Command {
     Inspect(inspect::Arguments),
     /// Rewrite a recording in another format
     Convert(convert::Arguments),
+    /// Print the completion script for a shell
+    Completions(completions::Arguments),
+    /// Write the manual pages
+    Man(completions::Manual),
 }
 
 impl Arguments {
-    pub(crate) fn run(self) -> Result<()> {
+    fn run(self) -> Result<()> {
         self.logging.start()?;
         demo::end_with_demo();
         self.command.run()
@@ -80,6 +129,9 @@ impl Command {
     fn run(self) -> Result<()> {
         match self {
             Command::Demo(arguments) => demo::run(arguments),
+            Command::Studio(arguments) => studio::run(arguments),
+            Command::Completions(arguments) => completions::run(arguments),
+            Command::Man(arguments) => completions::write_manual(arguments),
             Command::Learn(arguments) => learn::run(*arguments),
             Command::Record(arguments) => record::run(arguments),
             Command::Replay(arguments) => replay::run(arguments),

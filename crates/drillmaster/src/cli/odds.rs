@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::{Odds, ReadOptions, Result, ResultFolder};
 use clap::Args;
-use drillmaster::{Odds, ReadOptions, Result, ResultFolder};
 use drillmaster_formats::{Decimal, Delimiter};
 
 use super::console;

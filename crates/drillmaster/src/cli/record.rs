@@ -3,10 +3,10 @@
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
+use crate::exercise::Recorder;
+use crate::hla::{HlaOptions, listen};
+use crate::{Error, Result};
 use clap::Args;
-use drillmaster::exercise::Recorder;
-use drillmaster::hla::{HlaOptions, listen};
-use drillmaster::{Error, Result};
 use drillmaster_link::dis::{DisSettings, Network, address};
 use drillmaster_link::exercise::{Exercise, Sampling};
 use drillmaster_world::LocalFrame;

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use crate::{Changes, Result, Running, Scenario};
 use clap::Args;
-use drillmaster::{Changes, Result, Running, Scenario};
 use drillmaster_world::SAME_TIME;
 
 use super::run::{seconds, swap};

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::{Behavior, Error, Result, replay, replay_team, write_recording};
 use clap::Args;
-use drillmaster::{Behavior, Error, Result, replay, replay_team, write_recording};
 
 use super::subjects::SubjectArguments;
 

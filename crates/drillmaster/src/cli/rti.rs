@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::{Error, Result};
 use clap::Args;
-use drillmaster::{Error, Result};
 use drillmaster_link::hla::rti::{Rti, RtiOptions};
 
 use super::console;

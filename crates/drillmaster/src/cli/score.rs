@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::{Behavior, Error, Result, ResultFolder, score, score_teams};
 use clap::Args;
-use drillmaster::{Behavior, Error, Result, ResultFolder, score, score_teams};
 
 use super::console;
 use super::learn::spare_recordings;

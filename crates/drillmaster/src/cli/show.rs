@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use crate::hla::Mapping;
+use crate::{Behavior, Error, Result, write_atomically};
 use clap::Args;
-use drillmaster::hla::Mapping;
-use drillmaster::{Behavior, Error, Result, write_atomically};
 use drillmaster_behavior::Vocabulary;
 use drillmaster_behavior::ast::{File, Tree};
 use drillmaster_report::{

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::hla::{Serving, serve};
+use crate::{Error, Result};
 use clap::Args;
-use drillmaster::hla::{Serving, serve};
-use drillmaster::{Error, Result};
 
 use super::console;
 use super::hla_options::{HlaArguments, MappingArgument};

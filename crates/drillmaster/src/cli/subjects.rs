@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::{Result, Selection, Stage};
 use clap::Args;
-use drillmaster::{Result, Selection, Stage};
 
 use super::hla_options::MappingArgument;
 use super::read_options::ReadArguments;

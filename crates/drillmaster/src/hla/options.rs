@@ -277,5 +277,6 @@ fn module(path: &Path) -> Result<Module> {
             "{name} is no FOM module; name an XML file of at most 32 MB"
         )));
     }
-    Ok(Module { content: std::fs::read(path).map_err(unreadable)?, name })
+    let content = drillmaster_formats::require_reachable(path).and_then(|()| std::fs::read(path));
+    Ok(Module { content: content.map_err(unreadable)?, name })
 }

@@ -28,6 +28,7 @@ mod scripts;
 mod sentry;
 mod show;
 mod standing_in;
+mod studio;
 mod tables;
 mod teams;
 mod terrain;

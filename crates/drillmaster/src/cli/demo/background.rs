@@ -3,11 +3,11 @@
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Write};
 use std::net::SocketAddr;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use drillmaster::{Error, Result};
+use crate::{Error, Result};
 
 /// Set for a process that must end when its standard input does, which is when the demo ends,
 /// however that comes about.
@@ -39,7 +39,7 @@ impl Background {
     pub(super) fn start(arguments: &[OsString]) -> Result<Self> {
         let name = arguments[0].to_string_lossy();
         let failed = |cause: io::Error| Error::failure(format!("cannot start `{name}`: {cause}"));
-        let mut command = Command::new(std::env::current_exe().map_err(failed)?);
+        let mut command = crate::cli::own_command().map_err(failed)?;
         command.args(arguments).env(LIFELINE, "1").stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut child = command.stderr(Stdio::piped()).spawn().map_err(failed)?;
         let output = BufReader::new(child.stdout.take().expect("it is piped"));

@@ -6,8 +6,8 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::{Error, Result, ResultFolder};
 use clap::{Args, CommandFactory, Parser};
-use drillmaster::{Error, Result, ResultFolder};
 use drillmaster_behavior::did_you_mean;
 use serde::Deserialize;
 use serde_json::{Value, json};

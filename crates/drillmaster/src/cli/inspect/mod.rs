@@ -6,8 +6,8 @@ mod recording;
 use std::fmt::Display;
 use std::path::PathBuf;
 
+use crate::{Result, suggest};
 use clap::Args;
-use drillmaster::{Result, suggest};
 use drillmaster_formats::{Contents, read_any};
 use serde::Serialize;
 

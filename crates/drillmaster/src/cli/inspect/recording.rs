@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use drillmaster::Suggestion;
+use crate::Suggestion;
 use drillmaster_world::{Coordinates, Geodetic, Marking, Recording, Track};
 use serde::Serialize;
 

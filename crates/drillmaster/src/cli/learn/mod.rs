@@ -7,10 +7,10 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use crate::learning::{Checkpoint, Experiment, LearningResult, MethodName, Options};
+use crate::models::ModelExperiment;
+use crate::{Behavior, Error, Result, ResultFolder};
 use clap::{Args, ValueEnum};
-use drillmaster::learning::{Checkpoint, Experiment, LearningResult, MethodName, Options};
-use drillmaster::models::ModelExperiment;
-use drillmaster::{Behavior, Error, Result, ResultFolder};
 
 use serde::Serialize;
 

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use drillmaster::models::ModelExperiment;
-use drillmaster::{Error, Result, ResultFolder};
+use crate::models::ModelExperiment;
+use crate::{Error, Result, ResultFolder};
 
 use super::{Arguments, spare_recordings, where_to_look};
 use crate::cli::console;

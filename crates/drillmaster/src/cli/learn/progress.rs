@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Once, OnceLock};
 use std::time::Duration;
 
-use drillmaster::learning::{Checkpoint, LearnError, Score, Watcher};
+use crate::learning::{Checkpoint, LearnError, Score, Watcher};
 use drillmaster_report::number;
 use drillmaster_world::WorldError;
 use indicatif::ProgressBar;

@@ -1,7 +1,7 @@
 //! `drillmaster run --hla`: puts behaviors in charge of another simulator's entities.
 
-use drillmaster::hla::{self, HlaOptions, Interrupted};
-use drillmaster::{Changes, Error, Result, ResultFolder};
+use crate::hla::{self, HlaOptions, Interrupted};
+use crate::{Changes, Error, Result, ResultFolder};
 
 use super::{Arguments, StopSignal, console};
 

@@ -5,8 +5,8 @@ mod controlling;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use crate::{Changes, Error, Result, ResultFolder, Run, Scenario};
 use clap::Args;
-use drillmaster::{Changes, Error, Result, ResultFolder, Run, Scenario};
 use drillmaster_behavior::{Dimension, constant, parse_expr};
 use drillmaster_world::SAME_TIME;
 
@@ -101,8 +101,7 @@ fn argument(text: &str) -> Result<(String, String, String), &'static str> {
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    let mut changes = Changes::default();
-    changes.forbids_replanning = arguments.no_replanning;
+    let mut changes = Changes { forbids_replanning: arguments.no_replanning, ..Changes::default() };
     changes.map.clone_from(&arguments.map);
     changes.assumptions.clone_from(&arguments.assume);
     changes.swaps.clone_from(&arguments.swap);

@@ -1,0 +1,32 @@
+//! The studio's services that need the whole product.
+
+use std::path::Path;
+
+use drillmaster_studio::{Folder, Refusal, Server};
+
+use crate::{Error, Result};
+
+/// Makes the studio of a folder, and keeps this process inside that folder from now on.
+pub(crate) fn open(folder: &Path, listen: Option<&str>) -> Result<Server> {
+    let folder = Folder::open(folder)?;
+    let server = Server::bind(&folder, listen)?;
+    drillmaster_formats::confine_to(folder.root());
+    // Messages then name files as the page does.
+    std::env::set_current_dir(folder.root()).map_err(Error::failure)?;
+    Ok(server)
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        match refusal.is_bad_input() {
+            true => Self::input(refusal.message),
+            false => Self::failure(refusal.message),
+        }
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        if error.is_bad_input() { Self::input(error) } else { Self::failure(error) }
+    }
+}

@@ -1,0 +1,53 @@
+//! The one folder that the studio may touch.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use drillmaster_formats::lies_within;
+
+use crate::Refusal;
+
+/// A project's folder.
+#[derive(Clone, Debug)]
+pub struct Folder(PathBuf);
+
+impl Folder {
+    /// Opens a folder, and creates it if need be.
+    pub fn open(path: &Path) -> Result<Self, Refusal> {
+        if path.is_file() {
+            return Err(Refusal::input(format!("{} is a file; name a folder", path.display())));
+        }
+        (fs::create_dir_all(path).and_then(|()| fs::canonicalize(path)).map(Self))
+            .map_err(|error| Refusal::input(format!("cannot open {}: {error}", path.display())))
+    }
+
+    /// Its absolute path, without links.
+    pub fn root(&self) -> &Path {
+        &self.0
+    }
+
+    /// The path of a file that the page names, which need not exist yet.
+    ///
+    /// Hidden files are refused: other programs run what they find in some, such as `.git/hooks`.
+    pub fn resolve(&self, relative: &str) -> Result<PathBuf, Refusal> {
+        let is_plain = |part: Component<'_>| match part {
+            Component::Normal(name) => !name.to_string_lossy().starts_with('.'),
+            _ => false,
+        };
+        let path = self.0.join(relative);
+        match Path::new(relative).components().all(is_plain) && lies_within(&self.0, &path) {
+            true => Ok(path),
+            false => Err(Refusal::new(
+                403,
+                format!("`{relative}` is hidden or outside the studio's folder; copy it in"),
+            )),
+        }
+    }
+
+    /// The name by which the page knows a path inside the folder.
+    pub fn relative(&self, path: &Path) -> Option<String> {
+        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let parts = path.strip_prefix(&self.0).ok()?.iter().map(|part| part.to_string_lossy());
+        Some(parts.collect::<Vec<_>>().join("/"))
+    }
+}

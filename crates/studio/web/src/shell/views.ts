@@ -1,0 +1,32 @@
+/** The view and the icon of each kind of tab. Views load when first shown. */
+
+import {
+  CirclePlay,
+  FileChartColumn,
+  FileText,
+  Footprints,
+  House,
+  type LucideIcon,
+  Map as MapIcon,
+  Network,
+  Sparkles,
+} from "lucide-react";
+import { type ComponentType, lazy } from "react";
+import type { TabKind, ViewProps } from "./tabs";
+
+const TextView = lazy(() => import("./TextView"));
+
+export const VIEWS: Record<TabKind, { icon: LucideIcon; View: ComponentType<ViewProps> }> = {
+  behavior: { icon: Network, View: TextView },
+
+  scenario: { icon: MapIcon, View: TextView },
+
+  run: { icon: CirclePlay, View: TextView },
+
+  recording: { icon: Footprints, View: TextView },
+  learning: { icon: Sparkles, View: TextView },
+  welcome: { icon: House, View: lazy(() => import("../welcome/Welcome")) },
+
+  report: { icon: FileChartColumn, View: lazy(() => import("./ReportView")) },
+  text: { icon: FileText, View: TextView },
+};
