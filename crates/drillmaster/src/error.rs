@@ -29,6 +29,13 @@ impl Error {
     }
 }
 
+impl From<crate::runtime::Error> for Error {
+    fn from(error: crate::runtime::Error) -> Self {
+        let is_bad_input = error.kind() != crate::runtime::ErrorKind::System;
+        Self { message: error.to_string(), is_bad_input }
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.message)

@@ -18,7 +18,6 @@ mod odds;
 mod pairs;
 mod recordings;
 mod replay;
-pub mod runtime;
 mod scenario;
 mod score;
 mod stage;
@@ -30,6 +29,8 @@ mod validation;
 pub use behavior::{Behavior, vocabulary};
 pub use disguise::{add_noise, shuffle_names};
 pub use drillmaster_formats::ReadOptions;
+#[doc(inline)]
+pub use drillmaster_runtime as runtime;
 pub use drillmaster_sim::SideLosses;
 pub use drillmaster_world::{Pair, Recording, Team};
 pub use error::{Error, Result};

@@ -4,8 +4,7 @@ use std::marker::PhantomData;
 
 use bonsai_bt::{BT, Event, UpdateArgs};
 use drillmaster::runtime::{
-    self, ActionId, Behavior, Call, Dimension, GroupHost, Host, ObservationId, Parameter, States,
-    Status, Type, Vocabulary, Word,
+    ActionId, Call, Dimension, Entity, EntityId, Host, ObservationId, Runtime, Status, Vocabulary,
 };
 
 use crate::trees::{Shape, Tree};
@@ -18,10 +17,7 @@ pub(crate) trait Engine {
     fn bytes_per_entity(&self) -> usize;
 }
 
-pub(crate) struct Drillmaster {
-    behavior: Behavior,
-    states: States,
-}
+pub(crate) struct Drillmaster(Runtime);
 
 /// In the order of `Measure`.
 const MEASURES: [(&str, Dimension); 4] = [
@@ -38,23 +34,25 @@ const IS_APPROACHING: ObservationId = ObservationId(5);
 impl Drillmaster {
     pub(crate) fn new(shape: &Shape) -> Self {
         // As in the standard vocabulary, words take the tree's target by default.
-        let target = || Parameter::new("target", Type::entity()).default("target");
-        let word = |name: &str, first: &str, dimension: Dimension| {
-            Word::new(name).parameter(Parameter::new(first, dimension.into())).parameter(target())
-        };
-        let mut vocabulary = Vocabulary::new();
-        for (name, dimension) in MEASURES {
-            vocabulary.observation(Word::new(name).parameter(target()), dimension.into());
+        let target = "target: entity = target";
+        let mut words = Vocabulary::new();
+        let measures = MEASURES.map(|(name, kind)| format!("{name}({target}): {}", kind.unit()));
+        let tests = ["is_within(range: m", "is_approaching(angle: deg"];
+        for signature in
+            measures.into_iter().chain(tests.map(|it| format!("{it}, {target}): bool")))
+        {
+            words.declare_observation(&signature).unwrap();
         }
-        vocabulary.observation(word("is_within", "range", Dimension::LENGTH), Type::Bool);
-        vocabulary.observation(word("is_approaching", "angle", Dimension::ANGLE), Type::Bool);
         for name in ACTIONS {
-            vocabulary.action(word(name, "pace", Dimension::SPEED));
+            words.declare_action(&format!("{name}(pace: m/s, {target})")).unwrap();
         }
         let text = format!("drill 1\ntree benchmark(target: entity) {{ {} }}", source(shape));
-        let behavior = runtime::load("benchmark.drill", &text, None, &vocabulary);
-        let behavior = behavior.unwrap_or_else(|error| panic!("{error}"));
-        Self { states: behavior.new_states(ENTITIES), behavior }
+        let mut runtime = Runtime::new(words, 0);
+        runtime.load("benchmark.drill", &text, None).unwrap_or_else(|error| panic!("{error}"));
+        for id in (0..ENTITIES as u32).map(EntityId) {
+            runtime.add(Entity::new(id, "benchmark.drill")).unwrap();
+        }
+        Self(runtime)
     }
 }
 
@@ -74,19 +72,12 @@ fn source(shape: &Shape) -> String {
     }
 }
 
-struct Crowd<'a> {
-    world: &'a mut World,
-    entity: usize,
-}
+struct Crowd<'a>(&'a mut World);
 
 impl Host for Crowd<'_> {
-    fn now(&self) -> f64 {
-        0.0
-    }
-
     #[inline]
-    fn observe(&mut self, id: ObservationId, arguments: &[f64]) -> f64 {
-        let inputs = self.world.inputs(self.entity);
+    fn observe(&mut self, entity: EntityId, id: ObservationId, arguments: &[f64]) -> f64 {
+        let inputs = self.0.inputs(entity.0 as usize);
         match id {
             IS_WITHIN => Test::IsWithin(arguments[0]).holds(inputs).into(),
             IS_APPROACHING => Test::IsApproaching(arguments[0]).holds(inputs).into(),
@@ -95,31 +86,21 @@ impl Host for Crowd<'_> {
     }
 
     #[inline]
-    fn act(&mut self, id: ActionId, arguments: &[f64], call: Call<'_>) -> Status {
-        if self.world.act(id.0, arguments[0], call.starting) {
-            Status::Running
-        } else {
-            Status::Success
-        }
+    fn act(&mut self, _: EntityId, id: ActionId, arguments: &[f64], call: Call<'_>) -> Status {
+        let is_running = self.0.act(id.0, arguments[0], call.starting);
+        if is_running { Status::Running } else { Status::Success }
     }
 
-    fn halt(&mut self, _: ActionId) {}
-}
-
-impl GroupHost for Crowd<'_> {
-    #[inline]
-    fn select(&mut self, entity: usize) {
-        self.entity = entity;
-    }
+    fn halt(&mut self, _: EntityId, _: ActionId) {}
 }
 
 impl Engine for Drillmaster {
     fn tick(&mut self, world: &mut World) {
-        self.behavior.tick_all(&mut self.states, &mut Crowd { world, entity: 0 });
+        self.0.tick(0.0, &mut Crowd(world));
     }
 
     fn bytes_per_entity(&self) -> usize {
-        self.behavior.state_size()
+        self.0.behaviors().map(|behavior| behavior.state_size()).sum()
     }
 }
 

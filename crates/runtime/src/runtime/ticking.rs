@@ -1,0 +1,105 @@
+//! Ticks, and the messages that are delivered at their end.
+
+use super::Runtime;
+use crate::entity::Agent;
+use crate::host::Seat;
+use crate::messages::{Outbox, Postman, Recipient, Words};
+use crate::{Behavior, EntityId, Host, Message, Result, Status};
+
+impl Runtime {
+    /// Ticks every entity once, in order of id, at the simulation time `now` in seconds. Then the
+    /// messages that they have sent arrive, and their writes to shared variables apply.
+    #[inline]
+    pub fn tick(&mut self, now: f64, host: &mut impl Host) {
+        self.now = now;
+        self.tick_places(0..self.agents.len(), host);
+        self.end_tick();
+    }
+
+    /// Like [`tick`](Self::tick), while all other entities rest: they keep their running actions,
+    /// and still get messages and shared values. Nobody is ticked twice.
+    pub fn tick_only(&mut self, ids: &[EntityId], now: f64, host: &mut impl Host) -> Result<()> {
+        let mut places = ids.iter().map(|&id| self.place(id)).collect::<Result<Vec<_>>>()?;
+        places.sort_unstable();
+        places.dedup();
+        self.now = now;
+        places.into_iter().for_each(|place| self.tick_places(place..place + 1, host));
+        self.end_tick();
+        Ok(())
+    }
+
+    /// Puts a message in an entity's inbox at once. An inbox holds 32, and drops the oldest.
+    pub fn send(&mut self, to: EntityId, message: Message) -> Result<()> {
+        let now = self.now;
+        self.agent_mut(to)?.0.parts().1.inbox.receive(message, now);
+        Ok(())
+    }
+
+    /// Neighbors with one behavior go through an inner loop that has nothing else to look up.
+    #[inline]
+    fn tick_places(&mut self, places: std::ops::Range<usize>, host: &mut impl Host) {
+        let (mut rest, now) = (&mut self.agents[places], self.now);
+        while let Some(first) = rest.first_mut() {
+            let index = first.behavior;
+            let behavior = &self.behaviors[usize::from(index)];
+            let mut ticked = 0;
+            if first.is_watched || behavior.uses_messages {
+                let seat = Seat { host: &mut *host as &mut dyn Host, entity: first.id, now };
+                first.status =
+                    Some(tick_in_full(first, behavior, seat, &self.words, &mut self.outbox));
+                ticked = 1;
+            } else {
+                for agent in rest.iter_mut().take_while(|it| it.behavior == index && !it.is_watched)
+                {
+                    let seat = &mut Seat { host: &mut *host, entity: agent.id, now };
+                    agent.status = Some(behavior.compiled.tick(&mut agent.state, seat));
+                    ticked += 1;
+                }
+            }
+            rest = &mut rest[ticked..];
+        }
+    }
+
+    fn end_tick(&mut self) {
+        let mut outbox = std::mem::take(&mut self.outbox);
+        for (sender, to, message) in outbox.drain(..) {
+            match to {
+                // As in the built-in world, a message to nobody or to oneself is lost.
+                Recipient::One(id) if id == sender => {}
+                Recipient::One(id) => {
+                    if let Ok(place) = self.agents.binary_search_by_key(&id, |agent| agent.id) {
+                        self.agents[place].parts().1.inbox.receive(message, self.now);
+                    }
+                }
+                Recipient::Group(kind) => {
+                    let Ok((from, _)) = self.agent(sender) else { continue };
+                    let group = from.group(kind);
+                    let hears =
+                        |agent: &&mut Agent| agent.id != sender && agent.group(kind) == group;
+                    for agent in self.agents.iter_mut().filter(hears) {
+                        agent.parts().1.inbox.receive(message, self.now);
+                    }
+                }
+            }
+        }
+        self.outbox = outbox;
+        self.exchange();
+    }
+}
+
+/// A tick with messages or reasons. It is compiled once, for any host.
+fn tick_in_full<'a>(
+    agent: &'a mut Agent,
+    behavior: &Behavior,
+    seat: Seat<'a, dyn Host + 'a>,
+    words: &'a Words,
+    outbox: &'a mut Outbox,
+) -> Status {
+    let is_watched = agent.is_watched;
+    let (state, details) = agent.parts();
+    let postman = &mut Postman { seat, words, inbox: &mut details.inbox, outbox };
+    match is_watched {
+        true => behavior.compiled.tick_traced(state, postman, &mut details.trace),
+        false => behavior.compiled.tick(state, postman),
+    }
+}
