@@ -146,6 +146,7 @@ impl<'a> Compiler<'a> {
             half_life: never,
             raises: Vec::new(),
             modes: Vec::new(),
+            name: variable.name.clone(),
         };
         let rate = Type::Number(Dimension::TIME.power(-1.0).expect("a rate has a unit"));
         let mut seen = Vec::new();
@@ -219,7 +220,8 @@ impl<'a> Compiler<'a> {
                 )
                 .with_help("lower the threshold, or give the gauge a higher `limit(...)`"));
             }
-            gauge.modes.push((slot, from.term, until.term));
+            let (name, from, until) = (mode.variable.name.clone(), from.term, until.term);
+            gauge.modes.push(crate::runtime::control::Mode { name, is_on: slot, from, until });
         }
         Ok(gauge)
     }

@@ -168,6 +168,7 @@ pub(crate) enum Destination {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Gauge {
+    pub(crate) name: crate::Name,
     pub(crate) value: Slot,
     /// When it was last brought up to date, or NaN.
     pub(crate) updated: Slot,
@@ -176,8 +177,16 @@ pub(crate) struct Gauge {
     pub(crate) fade: TermId,
     pub(crate) half_life: TermId,
     pub(crate) raises: Vec<Raise>,
-    /// Each with the values at which it starts and below which it ends.
-    pub(crate) modes: Vec<(Slot, TermId, TermId)>,
+    pub(crate) modes: Vec<Mode>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Mode {
+    pub(crate) name: crate::Name,
+    pub(crate) is_on: Slot,
+    /// The values at which it starts, and below which it ends.
+    pub(crate) from: TermId,
+    pub(crate) until: TermId,
 }
 
 #[derive(Clone, Debug)]

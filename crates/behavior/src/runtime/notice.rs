@@ -30,6 +30,19 @@ pub enum Notice<'a> {
     },
     /// There is no plan for this task, for this reason.
     NoPlan(Part<'a>, &'a str),
+    /// A gauge has crossed the threshold of one of its modes.
+    Switched {
+        /// The gauge's name.
+        gauge: &'a str,
+        /// Its value.
+        level: f64,
+        /// The mode's name.
+        mode: &'a str,
+        /// Whether the mode has begun, or else ended.
+        is_on: bool,
+    },
+    /// This gauge is up to date. What was observed so far in this tick was not for any node.
+    Gauged(&'a str),
 }
 
 /// A part of a behavior that has a name.

@@ -110,10 +110,21 @@ impl Program {
             }
             level = at_least_zero(level).min(gauge.limit);
             words[gauge.value as usize] = level;
-            for &(mode, from, until) in &gauge.modes {
-                let threshold = if is_true(words[mode as usize]) { until } else { from };
-                words[mode as usize] = f64::from(level >= self.value(threshold, words, host));
+            for mode in &gauge.modes {
+                let was_on = is_true(words[mode.is_on as usize]);
+                let is_on =
+                    level >= self.value(if was_on { mode.until } else { mode.from }, words, host);
+                words[mode.is_on as usize] = f64::from(is_on);
+                if is_on != was_on {
+                    host.notice(super::Notice::Switched {
+                        gauge: &gauge.name,
+                        level,
+                        mode: &mode.name,
+                        is_on,
+                    });
+                }
             }
+            host.notice(super::Notice::Gauged(&gauge.name));
         }
     }
 }

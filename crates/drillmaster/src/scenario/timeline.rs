@@ -94,7 +94,7 @@ fn circumstances(event: &Event) -> String {
             "audience" if value == "upward" => " upward".to_owned(),
             "audience" => format!(" to {value}"),
             "weapon" | "feature" => format!(" ({value})"),
-            "target" | "kind" | "object" | "unit" => format!(": {value}"),
+            "target" | "kind" | "object" | "unit" | "mode" => format!(": {value}"),
             _ => format!(", {key} {value}"),
         })
     };

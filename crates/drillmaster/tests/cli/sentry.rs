@@ -160,6 +160,11 @@ fn a_shot_starts_a_search_that_fades_while_an_attack_holds() {
     assert!((10.0..=12.0).contains(&first(&hidden, &["move_toward"], 0.0).unwrap()), "{hidden:?}");
     assert!((27.0..=50.0).contains(&first(&hidden, &routine, 12.0).unwrap()), "{hidden:?}");
     assert_eq!(first(&hidden, &["fire"], 0.0), None);
+    // What the gauge observes explains its modes, and no action.
+    let log = sandbox.read("out/events.jsonl");
+    let explained: Vec<_> = log.lines().filter(|it| it.contains("time_since(gunfire)")).collect();
+    let [began, ended] = explained[..] else { panic!("{explained:?}") };
+    assert!(began.contains("mode began") && ended.contains("mode ended"), "{explained:?}");
     let seen = run("");
     assert!(
         first(&seen, &["fire"], 0.0).is_some() && first(&seen, &["fire"], 90.0).is_some(),

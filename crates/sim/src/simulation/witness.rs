@@ -88,6 +88,17 @@ impl<'a> Witness<'a> {
         &mut self.recorder.spells[self.host.entity.0 as usize]
     }
 
+    /// What a gauge observes is a reason for its modes, and not for every action.
+    fn log_mode(&mut self, gauge: &str, level: f64, mode: &str, is_on: bool) {
+        let (moment, level) = (self.recorder.moment(self.host.now()), (level * 1e3).round() / 1e3);
+        let name = if is_on { "mode began" } else { "mode ended" };
+        self.recorder.add(moment, Some(self.host.entity), "situation", name, |details| {
+            let mut because = vec![format!("{gauge} is {level}")];
+            because.extend(reasons(self.findings, self.scenario));
+            details.put("mode", mode).put("because", because.join(", "));
+        });
+    }
+
     fn start(&mut self, id: ActionId, arguments: &[f64], node: u64, is_resuming: bool) {
         let (word, scenario) = (self.scenario.vocabulary().action_word(id), self.scenario);
         let is_entity = |ty: &Type| matches!(ty, Type::Handle(kind) if &**kind == ENTITY);
@@ -154,7 +165,13 @@ impl Host for Witness<'_> {
     }
 
     fn notice(&mut self, notice: Notice<'_>) {
-        self.log_notice(notice);
+        match notice {
+            Notice::Switched { gauge, level, mode, is_on } => {
+                self.log_mode(gauge, level, mode, is_on)
+            }
+            Notice::Gauged(_) => self.findings.clear(),
+            _ => self.log_notice(notice),
+        }
     }
 
     fn halt(&mut self, id: ActionId) {
