@@ -54,6 +54,14 @@ impl FuzzySet {
         }
     }
 
+    /// Between two of these, and beyond them, the degree only rises or only falls.
+    pub(crate) fn turning_points(&self) -> Vec<f64> {
+        match self.shape {
+            Shape::Bell { middle, .. } => vec![middle],
+            _ => self.landmarks(),
+        }
+    }
+
     /// Values from left to right: its corners, or the ends of the stretch in which it changes.
     pub fn landmarks(&self) -> Vec<f64> {
         let around = |middle: f64, reach: f64| vec![middle - reach.abs(), middle + reach.abs()];

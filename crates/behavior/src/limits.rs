@@ -36,6 +36,9 @@ pub const TASKS: usize = 4096;
 pub const NORMAL_FORM: usize = 64;
 /// Conditions in one of those alternatives.
 pub const CONJUNCTION: usize = 32;
+/// Different conditions on one quantity that the planner compares by their values. With more, it
+/// matches only equal ones.
+pub const COMPARED: usize = 64;
 /// The greatest cost of a task. The least is its inverse.
 pub const COST: f64 = 1000.0;
 /// Steps of one plan.

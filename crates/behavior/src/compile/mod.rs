@@ -8,6 +8,7 @@ mod declarations;
 mod expressions;
 mod functions;
 mod fuzzy;
+mod links;
 mod models;
 mod names;
 mod networks;

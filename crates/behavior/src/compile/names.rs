@@ -236,6 +236,12 @@ impl<'a> Compiler<'a> {
             Some(Type::Choice(names)) => &names[..],
             _ => &[],
         };
+        let is_clause = self.is_in_task && !matches!(expected, Some(ty) if *ty != Type::Bool);
+        let clauses: &[&str] = if is_clause {
+            &["when", "needs", "unless", "achieves", "uses", "cost", "abandons"]
+        } else {
+            &[]
+        };
         let candidates = (std::iter::successors(Some(scope), |scope| scope.outer))
             .flat_map(|scope| &self.bindings[scope.bindings.clone()])
             .map(|binding| binding.name)
@@ -243,10 +249,13 @@ impl<'a> Compiler<'a> {
             .chain(self.vocabulary.names())
             .chain(FUNCTIONS.iter().map(|function| function.0))
             .chain(choices.iter().map(|name| &**name))
-            .chain(["true", "false"]);
+            .chain(["true", "false"])
+            .chain(clauses.iter().copied());
         let words: Vec<&str> = self.vocabulary.names().take(100).collect();
         let error = match words.is_empty() || !choices.is_empty() {
             true => error,
+            false if is_clause => error.with_help(format!(
+                "a task's conditions follow `when`, `needs`, `unless` or `achieves`; the vocabulary has {}", words.join(", "))),
             false => error.with_help(format!("the vocabulary has {}", words.join(", "))),
         };
         error.suggesting(name, candidates)

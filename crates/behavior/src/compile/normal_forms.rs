@@ -9,8 +9,9 @@ use super::names::{Definition, Meaning, Scope};
 use crate::ast::{BinaryOperator, Expr, ExprKind, UnaryOperator};
 use crate::fuzzy::{TOLERANCE, USUAL_THRESHOLD};
 use crate::runtime::history::{History, Keeping};
-use crate::runtime::program::{Term, TermId, is_true};
+use crate::runtime::program::{Term, TermId, apply, is_true};
 use crate::runtime::tasks::library::{Fact, FactId, NormalForm};
+use crate::runtime::tasks::values::Values;
 use crate::{Diagnostic, NodeId, Span, Type, limits};
 
 /// Arguments at which functions are told apart, as their addresses cannot be relied on.
@@ -180,7 +181,8 @@ impl<'a> Compiler<'a> {
             return Ok(Vec::from_iter((is_true(value) != is_denied).then(Vec::new)));
         }
         let threshold = if self.is_fuzzy(code) { demand.threshold } else { 1.0 };
-        let atom = *facts.atom_of.entry(self.signature(code.term)).or_insert_with(|| {
+        let subject = self.signature(code.term);
+        let atom = *facts.atom_of.entry(subject).or_insert_with(|| {
             facts.atoms.push(self.degree(code).term);
             facts.atoms.len() - 1
         });
@@ -191,15 +193,43 @@ impl<'a> Compiler<'a> {
                 } else {
                     expr.clone()
                 };
-                facts.facts.push(Fact {
-                    atom,
-                    is_denied,
-                    threshold,
-                    text: said.to_string().into(),
-                });
+                let text = said.to_string().into();
+                let fact = Fact { atom, is_denied, threshold, text, subject, values: None };
+                facts.facts.push(self.with_values(fact, code.term));
                 facts.facts.len() as FactId - 1
             });
         Ok(vec![vec![*fact]])
+    }
+
+    /// Makes a fact one about a quantity, if its atom is a term of that or compares it with a constant.
+    fn with_values(&self, fact: Fact, atom: TermId) -> Fact {
+        let term = |id: TermId| &self.program.terms[id as usize];
+        let of = |quantity, knots: &[f64], degree: &dyn Fn(f64) -> f64| Fact {
+            subject: self.signature(quantity).with_text("values"),
+            values: Some(Values::of(knots, |value| fact.holds(degree(value)))),
+            ..fact.clone()
+        };
+        match *term(atom) {
+            Term::Binary(operator, left, right) if operator.is_comparison() => {
+                match (term(left), term(right)) {
+                    (_, &Term::Constant(bound)) if !bound.is_nan() => {
+                        of(left, &[bound], &|value| apply(operator, value, bound))
+                    }
+                    (&Term::Constant(bound), _) if !bound.is_nan() => {
+                        of(right, &[bound], &|value| apply(operator, bound, value))
+                    }
+                    _ => fact,
+                }
+            }
+            Term::Fuzzy(degree) => match *term(degree) {
+                Term::Membership(set, quantity) => {
+                    let set = &self.program.sets[set as usize];
+                    of(quantity, &set.turning_points(), &|value| set.degree(value))
+                }
+                _ => fact,
+            },
+            _ => fact,
+        }
     }
 
     /// A hash of what a term computes.

@@ -10,7 +10,7 @@ use super::normal_forms::Facts;
 use super::terms::{Code, Value};
 use crate::ast::{Argument, ClauseKind, Expr, NodeKind, TaskKind, Tree};
 use crate::runtime::control::{Kind, MARK, Table};
-use crate::runtime::tasks::library::{Condition, Library, NormalForm, Task};
+use crate::runtime::tasks::library::{Condition, Library, Task};
 use crate::{Diagnostic, NodeId, Span, limits};
 
 /// One version of a task, with its arguments.
@@ -207,6 +207,7 @@ impl<'a> Compiler<'a> {
             to_start: vec![Vec::new()],
             to_go_on: vec![Vec::new()],
             outcomes: vec![Vec::new()],
+            breaks_ties: false,
             spent: self.named_slot(id.with_text("spent"), 0.0),
         };
         let table = self.open_table(id, tree.span, MARK);
@@ -284,9 +285,6 @@ impl<'a> Compiler<'a> {
                 span,
             });
         }
-        for form in [&mut task.to_start, &mut task.to_go_on, &mut task.outcomes] {
-            drop_contradictions(form, facts);
-        }
         let (name, has) = (&tree.name, |kind| task.conditions.iter().any(|it| it.kind == kind));
         let (message, help) = match (has(Achieves), has(When)) {
             (false, _) if task.is_composite => (
@@ -303,21 +301,8 @@ impl<'a> Compiler<'a> {
 
     fn finish_library(&mut self, all: Gathering<'a>, id: NodeId) -> Checked<Library> {
         let Gathering { mut library, facts: Facts { atoms, facts, .. }, .. } = all;
-        let mut by_atom = vec![Vec::new(); atoms.len()];
-        facts.iter().enumerate().for_each(|(index, fact)| by_atom[fact.atom].push(index));
-        library.achievers = vec![Vec::new(); facts.len()];
-        for (index, task) in library.tasks.iter().enumerate() {
-            for (outcome, effects) in task.outcomes.iter().enumerate() {
-                for effect in effects.iter().map(|&it| &facts[it as usize]) {
-                    self.size += by_atom[effect.atom].len();
-                    self.within_limits(task.span, self.size, 0)?;
-                    let implied =
-                        by_atom[effect.atom].iter().filter(|&&it| effect.implies(&facts[it]));
-                    implied.for_each(|&fact| library.achievers[fact].push((index, outcome)));
-                }
-            }
-        }
         (library.atoms, library.facts) = (atoms, facts);
+        self.link(&mut library)?;
         library.by_key =
             library.tasks.iter().enumerate().map(|(index, it)| (it.key, index)).collect();
         library.by_key.sort_unstable();
@@ -329,36 +314,6 @@ impl<'a> Compiler<'a> {
         for place in 0..library.capacity {
             self.named_slot(id.with_text("entry").with_word(place as u64), 0.0);
         }
-        self.warn_of_vain_goal(&library);
         Ok(library)
     }
-
-    fn warn_of_vain_goal(&mut self, library: &Library) {
-        let root = &library.tasks[0];
-        let has_achiever = |&fact: &u32| library.achievers[fact as usize].iter().any(|it| it.0 > 0);
-        let mut facts = root.outcomes.iter().flatten();
-        if root.is_composite
-            && !self.is_shallow
-            && !facts.clone().any(has_achiever)
-            && let Some(&fact) = facts.next()
-        {
-            let message = format!(
-                "nothing that `{}` uses can establish `{}`",
-                root.name,
-                library.fact(fact).text
-            );
-            self.warn(
-                root.span,
-                &message,
-                "add a task that achieves it, with a threshold at least as high",
-            );
-        }
-    }
-}
-
-fn drop_contradictions(form: &mut NormalForm, facts: &Facts) {
-    let fact = |id: &u32| &facts.facts[*id as usize];
-    form.retain(|all| {
-        !all.iter().any(|one| all.iter().any(|other| fact(one).excludes(fact(other))))
-    });
 }

@@ -167,7 +167,7 @@ fn a_task_that_fails_is_replaced() {
     let items = "mission m { achieves p }  task first { achieves p  a }  task second { achieves p  cost 2  b }";
     let expected = [
         "<m [first] <first +a first>F [second] <second +b R",
-        "b second>F (nothing can establish `p`) m>F F",
+        "b second>F (nothing can establish `p`; `first` has been tried) m>F F",
     ];
     assert_ticks(items, "a=F b=R,F", &expected);
 }
@@ -309,6 +309,9 @@ fn mistakes_are_named() {
         ("mission m { achieves p  uses t }  task t(n: number) { achieves p  a }", "needs a number"),
         ("mission m { achieves p }  task t { achieves q  a }", "can establish `p`"),
         ("task t { achieves x  a }", "expected true or false"),
+        ("task t { achieve p  a }", "did you mean `achieves`?"),
+        ("task t { requires p  a }", "a task's conditions follow `when`"),
+        ("task t { achieves x < 1 and x > 2; a }", "postconditions of `t` exclude each other"),
         ("task t { cost 0  a }", "a cost must be from"),
         ("tree t { a }  reaction r { a }", "has no cause"),
         (
@@ -319,4 +322,48 @@ fn mistakes_are_named() {
         let found = check(parse(items).file(), &VOCABULARY);
         assert!(found.iter().any(|it| it.to_string().contains(expected)), "{items}: {found:?}");
     }
+}
+
+#[test]
+fn a_term_or_a_bound_establishes_what_follows_from_it() {
+    for (wanted, achieved, follows) in [
+        ("unless enemy is many", "matches(enemy is annihilated, 0.8)", true),
+        ("unless enemy is many", "x <= 19", true),
+        ("unless enemy is many", "x <= 20", false),
+        ("needs enemy is few", "enemy is annihilated", true),
+        ("needs enemy is annihilated", "enemy is few", false),
+        ("needs range is distant", "not range is near", false),
+        ("needs x < 9", "x < 5", true),
+        ("needs 9 > x", "x == 0", true),
+        ("needs x < 5", "x < 9", false),
+        ("needs x < 9", "y < 5", false),
+        ("unless x >= 5", "x < 5", true),
+        // It might have become unknown.
+        ("needs x < 5", "not x >= 5", false),
+    ] {
+        let items = format!(
+            "task t {{ {wanted}; achieves p; uses u; a }}  task u {{ achieves {achieved}; b }}{FIGURE_3}"
+        );
+        let (behavior, mut host) = (load(&items), Script::new("x=23 y=20 b=R"));
+        let status = behavior.tick(&mut behavior.new_state(), &mut host);
+        assert_eq!(status == Status::Running, follows, "{wanted}, from {achieved}");
+    }
+}
+
+#[test]
+fn one_value_of_a_quantity_undoes_another() {
+    let items = "mission m { achieves p and x == 0 }
+        task rise { achieves x == 0  a }
+        task crawl { achieves p and x == 2  b }";
+    assert_ticks(items, "x=0 b=R", &["<m [crawl,rise] <crawl +b R"]);
+}
+
+#[test]
+fn a_remedy_does_not_end_on_a_tie_that_leaves_the_contingency() {
+    let items = format!(
+        "task t {{ unless enemy is many  achieves p  uses u; a }}
+        task u {{ achieves not enemy is many; b }}{FIGURE_3}"
+    );
+    let expected = ["<t +a R", "-a t! [u] <u +b R", "b R", "-b u>S ^t ^a R"];
+    assert_ticks(&items, "x=0,23,20,19 a=R b=R", &expected);
 }

@@ -3,7 +3,7 @@
 //! Above each task that has plans lie their steps, the next one uppermost. An entry is one word, and
 //! names its task by a key, so a plan outlives an edit of the library.
 
-use super::library::{Condition, Library, Task};
+use super::library::{Condition, FactId, Library, Task};
 use crate::ast::ClauseKind;
 use crate::runtime::control::Table;
 use crate::runtime::ticker::{Displaced, Ticker};
@@ -132,10 +132,17 @@ impl<'a, H: Host, T: Tracer> Manager<'a, '_, H, T> {
     /// and any other task never.
     pub(super) fn is_achieved(&mut self, task: &'a Task) -> bool {
         if task.conditions.iter().any(|it| it.kind == ClauseKind::Achieves) {
-            return self.unsatisfied(task, &[ClauseKind::Achieves]).is_none();
+            return self.unsatisfied(task, &[ClauseKind::Achieves]).is_none()
+                && (!task.breaks_ties || task.outcomes.iter().any(|it| self.all_hold(it)));
         }
         task.kind == crate::ast::TaskKind::Reaction
             && self.unsatisfied(task, &[ClauseKind::When]).is_some()
+    }
+
+    fn all_hold(&mut self, facts: &[FactId]) -> bool {
+        let library = self.library;
+        let mut facts = facts.iter().map(|&id| library.fact(id));
+        facts.all(|fact| fact.holds(self.ticker.value(library.atoms[fact.atom])))
     }
 
     /// Tells the host and the trace how well a condition matches.

@@ -1,10 +1,11 @@
 //! The compiled form of the tasks that one call can use.
 
+use super::values::Values;
 use crate::ast::{ClauseKind, TaskKind};
 use crate::fuzzy::reaches;
 use crate::runtime::program::{Slot, TermId};
 use crate::runtime::{Behavior, Part, State};
-use crate::{Name, Span};
+use crate::{Name, NodeId, Span};
 
 /// An index into [`Library::facts`].
 pub(crate) type FactId = u32;
@@ -62,6 +63,8 @@ pub(crate) struct Task {
     /// Those that are also tested while it runs.
     pub(crate) to_go_on: NormalForm,
     pub(crate) outcomes: NormalForm,
+    /// Whether its outcomes ask a hair more than its postconditions, to get past a contingency.
+    pub(crate) breaks_ties: bool,
     /// The epoch in which it last failed. It is left out of plans until that is over.
     pub(crate) spent: Slot,
 }
@@ -83,6 +86,9 @@ pub(crate) struct Fact {
     pub(crate) is_denied: bool,
     pub(crate) threshold: f64,
     pub(crate) text: Name,
+    /// The hash of what it is about: a quantity, if it has `values` of that, and else its atom.
+    pub(crate) subject: NodeId,
+    pub(crate) values: Option<Values>,
 }
 
 impl Fact {
@@ -90,17 +96,46 @@ impl Fact {
         (self.atom, self.is_denied)
     }
 
+    pub(crate) fn holds(&self, degree_of_atom: f64) -> bool {
+        reaches(self.rate(degree_of_atom), self.threshold)
+    }
+
+    pub(crate) fn rate(&self, degree_of_atom: f64) -> f64 {
+        if self.is_denied { 1.0 - degree_of_atom } else { degree_of_atom }
+    }
+
+    /// Whether both are about one quantity, and their values pass a test.
+    fn compares(&self, other: &Self, test: impl Fn(&Values, &Values) -> bool) -> bool {
+        self.subject == other.subject
+            && self.values.as_ref().zip(other.values.as_ref()).is_some_and(|it| test(it.0, it.1))
+    }
+
     pub(crate) fn implies(&self, other: &Self) -> bool {
         self.literal() == other.literal() && self.threshold >= other.threshold - SLACK
+            || self.compares(other, |own, other| !own.is_empty() && own.is_within(other))
+    }
+
+    /// Whether it implies `other` but for a degree that is right on the threshold.
+    pub(crate) fn ties_with(&self, other: &Self) -> bool {
+        self.literal() == other.literal() && self.threshold < other.threshold && self.implies(other)
+    }
+
+    fn is_opposite_of(&self, other: &Self) -> bool {
+        self.atom == other.atom && self.is_denied != other.is_denied
+    }
+
+    fn is_apart_from(&self, other: &Self) -> bool {
+        self.compares(other, |own, other| !own.overlaps(other))
     }
 
     /// Whether bringing this about may make `other` false.
     pub(crate) fn threatens(&self, other: &Self) -> bool {
-        self.atom == other.atom && self.is_denied != other.is_denied
+        self.is_opposite_of(other) || self.is_apart_from(other)
     }
 
     pub(crate) fn excludes(&self, other: &Self) -> bool {
-        self.threatens(other) && self.threshold + other.threshold > 1.0 + SLACK
+        self.is_opposite_of(other) && self.threshold + other.threshold > 1.0 + SLACK
+            || self.is_apart_from(other)
     }
 }
 
@@ -126,7 +161,9 @@ impl Library {
     pub(crate) fn similarity(&self, one: &Task, other: &Task) -> f64 {
         let of_pair = |one: &Conjunction, other: &Conjunction| {
             let is_shared = |id: &&FactId| {
-                other.iter().any(|&it| self.fact(it).literal() == self.fact(**id).literal())
+                let own = self.fact(**id);
+                let mut others = other.iter().map(|&it| self.fact(it));
+                others.any(|it| it.implies(own) || own.implies(it))
             };
             let shared = one.iter().filter(is_shared).count().min(other.len());
             shared as f64 / (one.len() + other.len() - shared).max(1) as f64

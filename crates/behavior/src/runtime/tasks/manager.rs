@@ -201,7 +201,16 @@ impl<'a, H: Host, T: Tracer> Manager<'a, '_, H, T> {
     }
 
     fn give_up(&mut self, obstacle: Obstacle) -> Option<Status> {
-        let (task, cause) = (self.entry(self.height() - 1).task, obstacle.describe(self.library));
+        let (task, mut cause) =
+            (self.entry(self.height() - 1).task, obstacle.describe(self.library));
+        if let Obstacle::Unestablished(fact, _) = obstacle {
+            let (library, epoch) = (self.library, *self.word(self.library.epoch));
+            let mut achievers =
+                library.achievers[fact as usize].iter().map(|it| &library.tasks[it.0]);
+            if let Some(spent) = achievers.find(|it| *self.word(it.spent) == epoch) {
+                cause += &format!("; `{}` has been tried", spent.name);
+            }
+        }
         let complaint = (NodeId(task.key).with_text(&cause).0 >> 11) as f64;
         if std::mem::replace(self.word(self.library.complaint), complaint) != complaint {
             self.ticker.host.notice(Notice::NoPlan(task.part(), &cause));

@@ -9,5 +9,6 @@ pub(crate) mod library;
 mod linking;
 mod manager;
 mod planner;
+pub(crate) mod values;
 
 pub(super) use agenda::Manager;

@@ -7,7 +7,6 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
 use super::library::{Conjunction, FactId, Library, Task};
-use crate::fuzzy::reaches;
 use crate::limits;
 
 /// More than any plan can cost otherwise, so that giving up is the last resort.
@@ -75,9 +74,8 @@ impl<'a> Planner<'a> {
     pub(super) fn new(library: &'a Library, is_usable: Vec<bool>, degrees: &[f64]) -> Self {
         let (mut rates, mut estimates) = (Vec::new(), Vec::new());
         for fact in &library.facts {
-            let rate = if fact.is_denied { 1.0 - degrees[fact.atom] } else { degrees[fact.atom] };
-            rates.push(rate);
-            estimates.push(if reaches(rate, fact.threshold) { 0.0 } else { f64::INFINITY });
+            rates.push(fact.rate(degrees[fact.atom]));
+            estimates.push(if fact.holds(degrees[fact.atom]) { 0.0 } else { f64::INFINITY });
         }
         let mut planner = Self { library, is_usable, rates, estimates, budget: limits::SEARCH };
         // Each round finds the facts that take one step more.
