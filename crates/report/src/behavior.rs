@@ -6,23 +6,11 @@ use drillmaster_behavior::ast::{Descriptor, Destination, File, Node, NodeKind, T
 use crate::diagram::{Diagram, Item, Role};
 use crate::graph::{Edge, Graph, State, Target};
 use crate::picture::Picture;
-use crate::tree::{Reader, is_final, outline};
+use crate::tree::{Reader, draw_tree, is_final, outline};
 
-/// Draws a tree as a hierarchy and a network as a graph, under its heading and version. A network
-/// that is written inside another node is drawn below, with a number.
+/// Draws a tree as a hierarchy and a network as a graph, under its heading and version.
 pub fn draw_behavior(behavior: &Tree, vocabulary: &Vocabulary, file: &File) -> Picture {
-    let (title, root) = (heading(behavior, file), &behavior.root);
-    let mut reader = Reader::new(root, vocabulary, file);
-    reader.set_apart = Some(Vec::new());
-    let mut pictures = vec![match behavior.is_network() {
-        true => graph(root, &mut reader).draw(&title),
-        false => reader.diagram(std::slice::from_ref(root)).0.draw(&title),
-    }];
-    while let Some(&inner) = reader.set_apart.as_ref().and_then(|all| all.get(pictures.len() - 1)) {
-        let title = format!("network {} of {title}", pictures.len());
-        pictures.push(graph(inner, &mut reader).draw(&title));
-    }
-    Picture::stack(&pictures)
+    Picture::stack(&[draw_tree(heading(behavior, file), &behavior.root, vocabulary, file)])
 }
 
 /// A behavior as text: its heading and version, and then its [`outline`].
@@ -66,7 +54,7 @@ fn hierarchy(descriptor: &Descriptor) -> Diagram {
     diagram
 }
 
-fn graph<'a>(network: &'a Node, reader: &mut Reader<'a>) -> Graph {
+pub(crate) fn graph<'a>(network: &'a Node, reader: &mut Reader<'a>) -> Graph {
     let mut graph = Graph { states: Vec::new(), edges: Vec::new(), captions: Vec::new() };
     let NodeKind::Network { locals, transitions, children } = &network.kind else { return graph };
     graph.captions.extend(locals.iter().map(|local| format!("local {local}")));
@@ -97,7 +85,11 @@ fn graph<'a>(network: &'a Node, reader: &mut Reader<'a>) -> Graph {
     };
     for (from, &(node, name, own)) in states.iter().enumerate() {
         let name = node.marks.iter().map(|mark| format!("{mark} ")).collect::<String>() + name;
-        let body = reader.diagram(node.children()).0;
+        let mut body = reader.diagram(node.children());
+        // A note on a state, or on the whole network, is for all that the state does.
+        for item in body.items.iter_mut().filter(|item| item.is_root()) {
+            item.notes.extend(reader.notes_on(network).chain(reader.notes_on(node)));
+        }
         graph.states.push(State { name, body, is_final: is_final(own) });
         graph.edges.extend(own.iter().enumerate().filter_map(|(at, it)| edge(Some(from), at, it)));
     }

@@ -5,10 +5,12 @@ use drillmaster_behavior::ast::{
     Composite, Control, Destination, File, Node, NodeKind, Transition,
 };
 
+use crate::behavior::graph;
 use crate::diagram::{Diagram, Item, Note, Role};
 use crate::picture::Picture;
 
-/// Draws a tree: from the top down if that fits a page, and otherwise from left to right.
+/// Draws a tree: from the top down if that fits a page, and otherwise from left to right. A network
+/// is drawn as a graph; one that is written inside another node comes below, with a number.
 ///
 /// A leaf is an action if the vocabulary says so, a subtree if `file` has a tree of its name, and
 /// otherwise a condition.
@@ -29,21 +31,31 @@ pub fn draw_tree_with(
     file: &File,
     notes: &[(usize, Note)],
 ) -> Picture {
-    let (mut diagram, items) =
-        Reader::new(root, vocabulary, file).diagram(std::slice::from_ref(root));
-    for (index, note) in notes {
-        if let Some(&item) = items.get(*index) {
-            diagram.items[item].notes.push(note.clone());
-        }
+    let (title, mut reader) = (title.as_ref(), Reader::new(root, vocabulary, file));
+    reader.set_apart = Some(Vec::new());
+    let (mut nodes, mut waiting) = (Vec::new(), vec![root]);
+    while let Some(node) = waiting.pop() {
+        nodes.push(node);
+        waiting.extend(node.children().iter().rev());
     }
-    diagram.draw(title.as_ref())
+    reader.notes =
+        notes.iter().filter_map(|(index, note)| Some((*nodes.get(*index)?, note))).collect();
+    let mut pictures = vec![match root.kind {
+        NodeKind::Network { .. } => graph(root, &mut reader).draw(title),
+        _ => reader.diagram(std::slice::from_ref(root)).draw(title),
+    }];
+    while let Some(&inner) = reader.set_apart.as_ref().and_then(|all| all.get(pictures.len() - 1)) {
+        let title = format!("network {} of {title}", pictures.len());
+        pictures.push(graph(inner, &mut reader).draw(&title));
+    }
+    if pictures.len() == 1 { pictures.remove(0) } else { Picture::stack(&pictures) }
 }
 
 /// A tree or network as text, one node or transition to a line, joined by box-drawing characters.
 pub fn outline(root: &Node) -> String {
     let (vocabulary, file) = (Vocabulary::new(), File::default());
     let mut reader = Reader::new(root, &vocabulary, &file);
-    reader.diagram(std::slice::from_ref(root)).0.outline()
+    reader.diagram(std::slice::from_ref(root)).outline()
 }
 
 /// Whether the success of a state with these transitions ends its network, or the interrupt.
@@ -58,7 +70,8 @@ pub(crate) struct Reader<'a> {
     /// The name of the behavior that is read.
     owner: Option<&'a str>,
     /// If given, networks are gathered here, and each is a single item with its number.
-    pub set_apart: Option<Vec<&'a Node>>,
+    set_apart: Option<Vec<&'a Node>>,
+    notes: Vec<(&'a Node, &'a Note)>,
 }
 
 enum Part<'a> {
@@ -69,12 +82,21 @@ enum Part<'a> {
 impl<'a> Reader<'a> {
     pub(crate) fn new(root: &Node, vocabulary: &'a Vocabulary, file: &'a File) -> Self {
         let owner = file.trees().find(|tree| std::ptr::eq(&tree.root, root));
-        Self { vocabulary, file, owner: owner.map(|tree| &*tree.name), set_apart: None }
+        Self {
+            vocabulary,
+            file,
+            owner: owner.map(|tree| &*tree.name),
+            set_apart: None,
+            notes: Vec::new(),
+        }
     }
 
-    /// The diagram of some nodes, and the index in it of each node in the order written.
-    pub(crate) fn diagram(&mut self, roots: &'a [Node]) -> (Diagram, Vec<usize>) {
-        let (mut diagram, mut items) = (Diagram::default(), Vec::new());
+    pub(crate) fn notes_on(&self, node: &Node) -> impl Iterator<Item = Note> {
+        self.notes.iter().filter(move |it| std::ptr::eq(it.0, node)).map(|it| it.1.clone())
+    }
+
+    pub(crate) fn diagram(&mut self, roots: &'a [Node]) -> Diagram {
+        let mut diagram = Diagram::default();
         let plain = |label: String, role: Role| Item::new(label, role, String::new());
         let mut waiting: Vec<_> =
             roots.iter().rev().map(|node| (Part::Node { node, is_start: false }, None)).collect();
@@ -94,7 +116,8 @@ impl<'a> Reader<'a> {
             if let Some(networks) = self.set_apart.as_mut().filter(|_| is_network) {
                 networks.push(node);
                 let label = format!("network {}", networks.len());
-                items.push(diagram.add(parent, Item::new(label, Role::Call, marks)));
+                let index = diagram.add(parent, Item::new(label, Role::Call, marks));
+                diagram.items[index].notes.extend(self.notes_on(node));
                 continue;
             }
             let item = Item::new(
@@ -103,7 +126,7 @@ impl<'a> Reader<'a> {
                 marks,
             );
             let index = diagram.add(parent, item);
-            items.push(index);
+            diagram.items[index].notes.extend(self.notes_on(node));
             match &node.kind {
                 NodeKind::State { transitions, .. } => {
                     waiting.push((Part::Transitions(transitions), Some(index)));
@@ -132,7 +155,7 @@ impl<'a> Reader<'a> {
                 waiting.push((Part::Transitions(transitions), Some(any)));
             }
         }
-        (diagram, items)
+        diagram
     }
 }
 

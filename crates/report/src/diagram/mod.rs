@@ -64,6 +64,10 @@ impl Item {
     pub(crate) fn new(label: String, role: Role, marks: String) -> Self {
         Self { label, role, marks, notes: Vec::new(), parent: None, children: Vec::new(), depth: 0 }
     }
+
+    pub(crate) fn is_root(&self) -> bool {
+        self.parent.is_none()
+    }
 }
 
 /// One hierarchy, or several in an [`Inset`]. Items are in pre-order, so nothing needs recursion.

@@ -1,5 +1,7 @@
 //! Conditions in words, joined and denied as a person would.
 
+const ALWAYS: &str = "true (always)";
+
 /// Something that is true or false.
 #[derive(Clone, Debug)]
 pub(super) enum Clause {
@@ -12,6 +14,7 @@ pub(super) enum Clause {
 impl Clause {
     /// A clause that is denied at its first "is", "has" or "can".
     pub(super) fn new(text: String) -> Self {
+        let text = text.strip_prefix("itself ").map(|rest| format!("it {rest}")).unwrap_or(text);
         let denials = [(" is ", " is not "), (" has ", " does not have "), (" can ", " cannot ")];
         let first = denials.into_iter().filter_map(|it| Some((text.find(it.0)?, it))).min();
         let denied = match first {
@@ -44,8 +47,12 @@ impl Clause {
     }
 
     pub(super) fn constant(value: bool) -> Self {
-        let always = Self::Plain("true (always)".into(), "false (never)".into());
+        let always = Self::Plain(ALWAYS.into(), "false (never)".into());
         if value { always } else { always.denied() }
+    }
+
+    pub(super) fn is_always_true(&self) -> bool {
+        matches!(self, Self::Plain(text, _) if text == ALWAYS)
     }
 
     pub(super) fn denied(self) -> Self {

@@ -5,8 +5,8 @@ use drillmaster_behavior::ast::{
     Transition,
 };
 
-use super::Step;
 use super::wording::{Wording, spaced};
+use super::{Step, short};
 
 /// A kind that has no wording is introduced by its source text.
 pub(super) fn step(
@@ -36,7 +36,7 @@ pub(super) fn step(
             block("choosing again at every tick", vec![Step::first_of(children.into_iter())])
         }
         NodeKind::Composite { kind: Composite::Random, .. } => {
-            block("do one of these, by chance", children)
+            block("do one of these, by chance", apart(children))
         }
         NodeKind::Control { kind, arguments, .. } => {
             let first =
@@ -63,8 +63,42 @@ pub(super) fn step(
                     around(&format!("do this {} times", value(times)), children)
                 }
                 (Control::Repeat, None) => around("again and again", children),
-                (Control::Parallel, None) => block("do all of these at once", children),
-                (Control::Parallel | Control::Reasoner, _) => block(&quoted, children),
+                (Control::Retry, Some(times)) => {
+                    around(&format!("try this up to {} times", value(times)), children)
+                }
+                (Control::Retry, None) => around("try this until it succeeds", children),
+                (Control::Uninterruptible, _) => around("without being interrupted", children),
+                (Control::Parallel, None) => block("do all of these at once", apart(children)),
+                (Control::Parallel, Some(needed)) => {
+                    let enough = match value(needed) {
+                        one if one == "1" => "one has".to_owned(),
+                        more => format!("{more} have"),
+                    };
+                    block(&format!("do these at once, until {enough} succeeded"), apart(children))
+                }
+                (Control::Reasoner, pick) => {
+                    let mut heading = match pick.and_then(|it| it.as_name()) {
+                        Some("draw") => {
+                            "draw one of these, with chances in proportion to their scores"
+                        }
+                        _ => "take the one of these that scores highest",
+                    }
+                    .to_owned();
+                    if let Some(inertia) = Argument::find(arguments, 1, "inertia") {
+                        heading += &format!(", favoring the last choice by {}", value(inertia));
+                    }
+                    if let Some(period) = Argument::find(arguments, 2, "every") {
+                        heading += &format!(", and choose again every {}", value(period));
+                    }
+                    block(&heading, children)
+                }
+                (Control::Option, Some(score))
+                    if Argument::find(arguments, 2, "each").is_none() =>
+                {
+                    let when = Argument::find(arguments, 1, "when");
+                    let when = when.map(|it| format!(", if {}", wording.clause(it, scope).text()));
+                    around(&format!("scoring “{score}”{}", when.unwrap_or_default()), children)
+                }
                 _ => around(&quoted, children),
             }
         }
@@ -92,6 +126,19 @@ pub(super) fn step(
         }
         _ => block(&quoted, children),
     }
+}
+
+/// For steps that stand side by side: each is one line, or under a line of its own.
+fn apart(steps: Vec<Step>) -> Vec<Step> {
+    let set_apart = |step| match step {
+        Step::Check(clause) => Step::Do(format!("check that {}", clause.text())),
+        Step::FirstOf(_) => Step::Block("the first of these that works".into(), vec![step]),
+        Step::InOrder { guard: None, ref steps } if steps.iter().any(|it| short(it).is_none()) => {
+            Step::Block("in this order".into(), vec![step])
+        }
+        other => other,
+    };
+    steps.into_iter().map(set_apart).collect()
 }
 
 fn clause(clause: &Clause, wording: &Wording<'_>, scope: &Scope<'_>) -> String {

@@ -133,6 +133,11 @@ impl Step {
             other => vec![other],
         });
         let mut options = join_checks(flat, false);
+        if let [_, .., last] = &mut options[..]
+            && matches!(last, Self::Check(clause) if clause.is_always_true())
+        {
+            *last = Self::Do("carry on all the same".into());
+        }
         match options.len() {
             0 => Self::Check(Clause::constant(false)),
             1 => options.remove(0),

@@ -143,6 +143,9 @@ impl Wording<'_> {
         match parameter.default.as_ref().map(|it| it.to_string().replace(" deg", "°")) {
             Some(default) if is_personal => format!("its own {name} ({default} by default)"),
             Some(default) => default,
+            None if ["to", "from", "at", "by", "of", "until"].contains(&&*name) => {
+                format!("“{name}”")
+            }
             None => format!("the {name}"),
         }
     }
@@ -150,6 +153,14 @@ impl Wording<'_> {
     /// The word's phrase with its arguments filled in, and then any that the phrase leaves out.
     fn word(&self, word: &Word, arguments: &[Argument], scope: &Scope<'_>) -> String {
         let mut text = word.phrase.clone().unwrap_or_default();
+        // Phrases say "the target" for the behavior's own.
+        if let Some(index) = word.parameters.iter().position(|it| &*it.name == "target") {
+            let is_handed_down =
+                || matches!(scope.resolve(&Expr::name("target")), Some(Referent::Argument(..)));
+            if Argument::find(arguments, index, "target").is_some() || is_handed_down() {
+                text = text.replace("the target", "{target}");
+            }
+        }
         let (mut values, mut others): (Vec<String>, Vec<String>) = Default::default();
         for (index, parameter) in word.parameters.iter().enumerate() {
             let given = Argument::find(arguments, index, &parameter.name);

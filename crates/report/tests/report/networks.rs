@@ -1,5 +1,5 @@
 use drillmaster_behavior::{Source, Vocabulary};
-use drillmaster_report::{Picture, draw_behavior};
+use drillmaster_report::{Note, Picture, draw_behavior, draw_tree_with};
 use proptest::prelude::*;
 
 use crate::reading::*;
@@ -107,4 +107,16 @@ fn a_network_inside_a_tree_is_drawn_below_it() {
     for text in ["network 1", "network 1 of tree t", "inner", "final state"] {
         assert!(written.contains(&text.to_owned()), "{text} in {written:?}");
     }
+}
+
+#[test]
+fn a_network_with_notes_is_still_a_graph() {
+    let source =
+        Source::parse("", "drill 1  network n { state a { one  goto b }  state b { two } }");
+    let (file, notes) = (source.file(), [(2, Note::new("70%")), (3, Note::new("unused").dimmed())]);
+    let root = &file.trees().next().unwrap().root;
+    let picture = draw_tree_with("n", root, &Vocabulary::new(), file, &notes);
+    let order =
+        ["one", "70%", "when succeeded", "two", "unused"].map(|it| place_of(&picture, it).1);
+    assert!(order.is_sorted(), "{order:?}");
 }

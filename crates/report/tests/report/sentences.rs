@@ -69,7 +69,7 @@ fn subtrees_are_written_in_place_with_their_arguments() {
 }
 
 #[test]
-fn states_guards_and_kinds_without_wording_are_introduced() {
+fn states_guards_and_loops_are_introduced() {
     assert_reads(
         "network t(target: entity) {
           state chase { guard(distance > 9 m) { move_to_target }  when is_within(10 m) goto rest }
@@ -82,9 +82,48 @@ fn states_guards_and_kinds_without_wording_are_introduced() {
             "      Move to the target.",
             "    When the target is within 10 m, change to “rest”.",
             "  In “rest”:",
-            "    As “retry(2)”:",
+            "    Try this up to 2 times:",
             "      Stand still.",
             "    When that is done, change to “chase”.",
+        ],
+    );
+}
+
+#[test]
+fn things_done_at_once_stand_apart() {
+    assert_reads(
+        "tree t(target: entity, chief: entity) { parallel(2) {
+          selector { sequence { is_within(5 m)  wait }  move_to_target(chief)  true }
+          sequence { wait  repeat { turn_to_target } }
+          is_within(9 m)
+        } }",
+        &[
+            "Do these at once, until 2 have succeeded:",
+            "  The first of these that works:",
+            "    If the target is within 5 m, stand still.",
+            "    Otherwise, move to the chief.",
+            "    If that fails, carry on all the same.",
+            "  In this order:",
+            "    First stand still.",
+            "    Then, again and again:",
+            "      Stand and face the target.",
+            "  Check that the target is within 9 m.",
+        ],
+    );
+}
+
+#[test]
+fn a_reasoner_says_how_it_chooses() {
+    assert_reads(
+        "tree t(target: entity) { reasoner(inertia: 20%) {
+          option(distance / 9 m, when: not is_within(2 m)) { move_to_target }  option(1) { wait }
+        } }",
+        &[
+            "Take the one of these that scores highest, favoring the last choice by 20%:",
+            "  Scoring “distance / 9 m”, if the target is not within 2 m:",
+            "    Move to the target.",
+            "  Scoring “1”:",
+            "    Stand still.",
         ],
     );
 }
