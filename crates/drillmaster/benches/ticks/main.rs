@@ -1,6 +1,6 @@
 //! Ticks the same trees on the same inputs through our runtime, `bonsai-bt` and hand-written Rust.
 //!
-//! `cargo bench -p drillmaster --bench ticks`
+//! `cargo bench -p drillmaster --bench ticks -- --require 30`
 
 mod engines;
 mod trees;
@@ -18,23 +18,40 @@ use crate::world::{ENTITIES, World};
 const ROUNDS: usize = 9;
 const TICKS_PER_ROUND: usize = 20;
 
+/// Of an entity's state for the small tree.
+const MOST_BYTES: usize = 32;
+const USAGE: &str = "usage: ticks [--require RATIO]
+  --require RATIO   fail unless ours is this many times as fast as bonsai-bt; for release builds";
+
+fn required_ratio() -> Option<f64> {
+    match &std::env::args().skip(1).filter(|it| it != "--bench").collect::<Vec<_>>()[..] {
+        [] => Some(0.0),
+        [flag, ratio] if flag == "--require" => ratio.parse().ok().filter(|&it: &f64| it > 0.0),
+        _ => None,
+    }
+}
+
 fn main() -> ExitCode {
+    let Some(required) = required_ratio() else {
+        eprintln!("{USAGE}");
+        return ExitCode::from(2);
+    };
     println!("CPU nanoseconds per tick and bytes per entity, with {ENTITIES} entities\n");
     println!(
         "| Nodes | Actions | Ours | bonsai-bt | By hand | bonsai-bt / ours | Ours / by hand | Our bytes | bonsai-bt's bytes | Checksum |"
     );
     println!("|---|---|---|---|---|---|---|---|---|---|");
-    let agreed = [
-        compare::<Follower>(true),
-        compare::<Large>(true),
-        compare::<Follower>(false),
-        compare::<Large>(false),
+    let passed = [
+        compare::<Follower>(true, required, MOST_BYTES),
+        compare::<Large>(true, required, usize::MAX),
+        compare::<Follower>(false, required, MOST_BYTES),
+        compare::<Large>(false, required, usize::MAX),
     ];
-    if agreed.contains(&false) { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+    if passed.contains(&false) { ExitCode::FAILURE } else { ExitCode::SUCCESS }
 }
 
-/// Prints one row, and tells whether all engines took the same actions.
-fn compare<T: Tree>(actions_last: bool) -> bool {
+/// Prints one row, and tells whether all engines took the same actions and ours met its targets.
+fn compare<T: Tree>(actions_last: bool, required: f64, most_bytes: usize) -> bool {
     let shape = T::shape();
     let engines: [&mut dyn Engine; 3] =
         [&mut Drillmaster::new(&shape), &mut Bonsai::new(&shape), &mut ByHand::<T>::new()];
@@ -69,5 +86,12 @@ fn compare<T: Tree>(actions_last: bool) -> bool {
     if !agreed {
         eprintln!("error: the checksums of ours, bonsai-bt and by hand differ: {checksums:016x?}");
     }
-    agreed
+    let (is_fast, is_small) = (bonsai >= required * ours, our_bytes <= most_bytes);
+    if !is_fast {
+        eprintln!("error: ours is {:.1} times as fast as bonsai-bt, not {required}", bonsai / ours);
+    }
+    if !is_small {
+        eprintln!("error: our state has {our_bytes} bytes, which is more than {most_bytes}");
+    }
+    agreed && is_fast && is_small
 }
