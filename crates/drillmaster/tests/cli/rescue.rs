@@ -54,6 +54,8 @@ fn in_the_demo_a_rescuer_under_fire_resumes_the_route_and_the_hostages_are_led_o
     }
     assert_eq!(sandbox.json("out/summary.json")["outcome"], "hostages rescued");
     assert!(sandbox.read("out/behaviors.svg").contains(">network RescueHostages</text>"));
+    sandbox.run("demo rescue --out out --seed 500");
+    assert_eq!(sandbox.json("out/summary.json")["seed"], 500);
 }
 
 #[test]

@@ -48,6 +48,8 @@ struct Demo {
     #[serde(rename = "demo")]
     version: u32,
     description: String,
+    /// Stands for `--seed` unless that is given.
+    seed: Option<u64>,
     /// Command lines, in which `$EXAMPLE` is the copy of the example and `$OUT` the result folder.
     ///
     /// `NAME = COMMAND &` starts a process and goes on once that has printed a line. `$NAME` is
@@ -65,12 +67,13 @@ fn demos() -> impl Iterator<Item = (&'static str, Demo)> {
     })
 }
 
-pub(crate) fn run(arguments: Arguments) -> Result<()> {
+pub(crate) fn run(mut arguments: Arguments) -> Result<()> {
     if arguments.list {
         return list(arguments.json);
     }
     let name = arguments.name.as_str();
     let (_, demo) = demos().find(|demo| demo.0 == name).ok_or_else(|| no_such_demo(name))?;
+    arguments.seed = arguments.seed.or(demo.seed);
     let out = arguments.out.clone().unwrap_or_else(|| format!("demo-{name}").into());
     // A leading dash would be read as an option by the demo's commands.
     let out = if out.to_string_lossy().starts_with('-') { Path::new(".").join(out) } else { out };
