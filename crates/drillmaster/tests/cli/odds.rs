@@ -165,3 +165,27 @@ fn the_reasoner_takes_the_place_of_one_tree_and_keeps_the_rest() {
     }
     assert_eq!(sandbox.read("result/reasoner.drill"), written);
 }
+
+#[test]
+fn runs_that_all_agree_give_no_certainty_until_there_are_many() {
+    let sandbox = Sandbox::new();
+    sandbox.write("plan.toml", MEASURED);
+    let [few, many] = [2, 50].map(|each| {
+        sandbox
+            .write("runs.csv", format!("strategy,outcome\n{}", "hold,0\nflank,1\n".repeat(each)));
+        analyze(&sandbox, "plan.toml runs.csv")
+    });
+    assert_values(&few, [0.0, 1.0]);
+    assert_eq!(few["clearly_better"], json!([]));
+    assert_eq!(many["clearly_better"], json!([["flank", "hold"]]));
+}
+
+#[test]
+fn strategies_without_nodes_become_placeholders_that_pass_check() {
+    let sandbox = Sandbox::new();
+    sandbox.write("plan.toml", MEASURED);
+    sandbox.write("runs.csv", RUNS);
+    sandbox.run("odds plan.toml runs.csv --out result");
+    let listed = sandbox.run("check result/reasoner.drill");
+    assert!(listed.contains("hold") && listed.contains("flank"), "{listed}");
+}
