@@ -13,7 +13,7 @@ pub(super) fn page(run: &Run) -> Page {
         Some(repeats) => format!("{} runs, from seed {}", repeats.runs.len(), result.seed),
         None => format!("seed {}", result.seed),
     };
-    let mut page = Page::new(&summary.scenario).subtitle(format!("After-action review · {seeds}"));
+    let mut page = Page::new(summary.title()).subtitle(format!("After-action review · {seeds}"));
     if let Some(repeats) = &summary.repeats {
         add_repeats(&mut page, repeats);
         page.heading(format!("The run with seed {}", result.seed));

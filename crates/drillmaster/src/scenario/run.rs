@@ -37,6 +37,9 @@ pub struct RunSummary {
     pub scenario: String,
     /// Seconds between two states of the world.
     pub step: f64,
+    /// Whether tasks could change their plans. The file says so only if they could not.
+    #[serde(skip_serializing_if = "Clone::clone")]
+    pub replanning: bool,
     /// How many entities took part.
     pub entities: usize,
     /// How many events were logged.
@@ -175,6 +178,7 @@ impl Running {
             version: 1,
             scenario: self.scenario.0.name().to_owned(),
             step: self.scenario.0.step(),
+            replanning: self.scenario.0.replans(),
             entities: recording.tracks.len(),
             events: recording.events.len(),
             result: RunResult::of(&self.simulation),
@@ -218,6 +222,10 @@ impl Run {
 }
 
 impl RunSummary {
+    pub(super) fn title(&self) -> String {
+        format!("{}{}", self.scenario, if self.replanning { "" } else { ", without replanning" })
+    }
+
     fn runs_csv(&self) -> String {
         let losses = self.result.sides.iter().map(|it| format!("{} lost", it.side));
         let measures = self.result.measures.iter().map(|it| it.0.clone());
@@ -236,7 +244,7 @@ impl RunSummary {
 impl fmt::Display for RunSummary {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let RunResult { seed, duration, outcome, sides, measures } = &self.result;
-        write!(out, "{}, seed {seed}: {outcome} after {duration} s", self.scenario)?;
+        write!(out, "{}, seed {seed}: {outcome} after {duration} s", self.title())?;
         for SideLosses { side, entities, lost } in sides {
             write!(out, "\n  {side} lost {lost} of {entities}")?;
         }

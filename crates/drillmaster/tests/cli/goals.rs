@@ -61,11 +61,29 @@ fn the_company_detours_reports_and_reassigns_only_if_it_replans() {
         sandbox.write(name, text);
     }
     for (option, replans) in [("", true), ("--no-replanning", false)] {
-        sandbox.run(&format!("run hill.toml --out r {option}"));
+        let printed = sandbox.run(&format!("run hill.toml --out r {option}"));
+        assert_eq!(printed.contains("without replanning"), !replans, "{printed}");
         let events = events(&sandbox, "r");
         assert!(names(&events, "second", "report").starts_with(&["task done", "shelled"]));
         assert_eq!(names(&events, "first", "start").contains(&"detour"), replans);
         assert_eq!(names(&events, "company", "situation").contains(&"reassigned"), replans);
         assert_eq!(names(&events, "third", "start").contains(&"seize"), replans);
     }
+}
+
+#[test]
+fn a_run_warns_of_the_condition_that_nothing_can_establish() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "ford.drill",
+        "drill 1  blackboard { has_boat: bool = false  is_across: bool = false }
+        mission cross { achieves is_across }
+        task row { needs has_boat  achieves is_across; set is_across = true }",
+    );
+    let entity = "entity = [{ name = 'A', position = [0, 0], behavior = 'ford.drill' }]";
+    sandbox.write("ford.toml", format!("scenario = 1\nduration = '9 s'\n{entity}"));
+    let warned = String::from_utf8(sandbox.exits_with(0, "run ford.toml --out r").stderr).unwrap();
+    let expected =
+        "A found no plan for `cross`: nothing can establish `has_boat`, which `row` needs";
+    assert_eq!(warned.matches(expected).count(), 1, "{warned}");
 }

@@ -94,6 +94,11 @@ impl Scenario {
         self.note_change(fingerprint(b"no replanning"));
     }
 
+    /// Whether tasks may change their plans.
+    pub fn replans(&self) -> bool {
+        self.replans
+    }
+
     /// The side of this name, which is added if it is new.
     pub(crate) fn side(&mut self, name: &str) -> usize {
         let number = self.organization.sides.number(name);

@@ -174,6 +174,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     bar.finish_and_clear();
     reloads.warn_of_unused();
     let mut run = running.result();
+    warn_of_missing_plans(&run);
     if let Some((mut member, _)) = member {
         connection = connection.and_then(|()| member.leave(&mut running));
         member.sum_up(&mut run);
@@ -193,6 +194,21 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         console::print(format!("Why {name} is doing that:\n{reasons}"))?;
     }
     print(&run, &arguments.out, arguments.json)
+}
+
+/// Names the first cause for each of the first few who found no plan.
+fn warn_of_missing_plans(run: &Run) {
+    let mut named = std::collections::BTreeSet::new();
+    let events = run.recording().events.iter().filter(|it| it.name == "no plan");
+    for event in events.filter(|it| named.insert(&it.entity)).take(5) {
+        let said = |key| event.details.get(key).and_then(|it| it.as_str()).unwrap_or_default();
+        let (who, time) = (&event.entity, event.time);
+        tracing::warn!(
+            "at {time} s, {who} found no plan for `{}`: {}",
+            said("task"),
+            said("because")
+        );
+    }
 }
 
 fn print(run: &Run, out: &Path, as_json: bool) -> Result<()> {
