@@ -19,6 +19,7 @@ mod reasoners;
 mod tasks;
 mod terms;
 mod versions;
+mod watches;
 mod windows;
 
 use self::compiler::Compiler;

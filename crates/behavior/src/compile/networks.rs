@@ -33,6 +33,7 @@ impl<'a> Compiler<'a> {
     ) -> Checked<()> {
         let parts = self.states(states)?;
         let names: Vec<&str> = parts.iter().map(|part| part.0).collect();
+        let declared = locals.iter().map(|it| (it.name.clone(), it.ty.clone())).collect();
         let (locals, bindings) = self.locals(locals, outer)?;
         let scope = self.extended(outer, bindings);
         let (outcome, elapsed) = (self.new_slot(0.0), self.new_slot(0.0));
@@ -74,6 +75,7 @@ impl<'a> Compiler<'a> {
                 name,
                 states: names.collect(),
                 locals,
+                declared,
                 outcome,
                 elapsed,
                 from_any,

@@ -150,7 +150,11 @@ impl<'a> Compiler<'a> {
                     let inner =
                         self.bind_definition(name, &tree.parameters, arguments, expr.span, scope)?;
                     return self.inline(name, expr.span, |compiler| {
-                        Ok(compiler.versions(tree, Some(node), exits, &inner))
+                        let first = compiler.program.steps.len() as u32;
+                        let outcome = compiler.versions(tree, Some(node), exits, &inner);
+                        let steps = first..compiler.program.steps.len() as u32;
+                        compiler.program.calls.push((steps, expr.span));
+                        Ok(outcome)
                     });
                 }
                 Meaning::Other if name == Control::Placeholder.keyword() => {

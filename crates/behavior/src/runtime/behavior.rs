@@ -151,6 +151,7 @@ impl Behavior {
     ) -> Status {
         let words = state.0.as_mut();
         self.assert_fits(words.len());
+        trace.latest.clear();
         self.program.tick(words, host, trace)
     }
 
@@ -170,6 +171,17 @@ impl Behavior {
         let words = state.0.as_mut();
         self.assert_fits(words.len());
         Ticker { program: &self.program, words, host, tracer: &mut () }.halt(&self.program.root());
+    }
+
+    /// Halts the running actions as an interrupt does: networks, tasks and loops keep their places,
+    /// and the next tick goes on there. An action directly under the root's sequences starts over.
+    pub fn suspend(&self, state: &mut State<impl AsMut<[f64]>>, host: &mut impl Host) {
+        let (words, root) = (state.0.as_mut(), self.program.root());
+        self.assert_fits(words.len());
+        let is_in_control =
+            root.cursor(words).and_then(|step| self.program.control_at(step)).is_some();
+        let mut ticker = Ticker { program: &self.program, words, host, tracer: &mut () };
+        if is_in_control { ticker.suspend(&root) } else { ticker.halt(&root) }
     }
 
     /// Halts, and forgets all but the entity's parameters, descriptors and random draws.

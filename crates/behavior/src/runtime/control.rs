@@ -126,6 +126,8 @@ pub(crate) struct Network {
     pub(crate) states: Vec<Name>,
     /// Each with its starting value.
     pub(crate) locals: Vec<(Slot, TermId)>,
+    /// Their names and types.
+    pub(crate) declared: Vec<(Name, Type)>,
     /// While transitions are tried: 1 if the state has just succeeded, -1 if failed, and else 0.
     pub(crate) outcome: Slot,
     /// While transitions are tried: the time since the state was entered.

@@ -39,6 +39,8 @@ pub(crate) struct Program {
     pub(crate) recall: Recall,
     /// One for each step. Ticks read them only for a trace.
     pub(crate) origins: Vec<Origin>,
+    /// The steps of each call of a behavior, and the leaf that makes it; inner calls first.
+    pub(crate) calls: Vec<(std::ops::Range<u32>, Span)>,
     pub(crate) controls: Vec<Control>,
     pub(crate) sets: Vec<FuzzySet>,
     pub(crate) gauges: Vec<Gauge>,

@@ -72,7 +72,10 @@ pub struct Reason {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Trace {
     /// Each with the step that made it, oldest first.
-    reasons: Vec<(u32, Reason)>,
+    pub(super) reasons: Vec<(u32, Reason)>,
+    /// All that the last tick found, also where nothing rests on it any longer.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(super) latest: Vec<(u32, Reason)>,
 }
 
 impl Trace {
@@ -194,7 +197,9 @@ impl Tracer for Trace {
     }
 
     fn note(&mut self, step: u32, node: NodeId, span: Span, time: f64, finding: Finding) {
-        self.reasons.push((step, Reason { node, span, time, finding }));
+        let found = (step, Reason { node, span, time, finding });
+        self.reasons.push(found);
+        self.latest.push(found);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Scenario files: a world's starting state.
 
+mod amending;
 mod assigning;
 mod binding;
 mod casting;

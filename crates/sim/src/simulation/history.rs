@@ -52,6 +52,11 @@ impl History {
         self.recent[self.recent.len().saturating_sub(2)]
     }
 
+    /// The bytes of its positions.
+    pub(crate) fn size(&self) -> usize {
+        (self.recent.len() + self.trail.len()) * size_of::<Vec2>()
+    }
+
     /// How many points the trail has ever had.
     pub(crate) fn trail_length(&self) -> usize {
         self.forgotten + self.trail.len()

@@ -81,6 +81,11 @@ impl<'a> Mirror<'a> {
         &self.simulation
     }
 
+    /// The same, for an instructor to change between steps.
+    pub fn simulation_mut(&mut self) -> &mut Simulation {
+        &mut self.simulation
+    }
+
     /// The same, for good.
     pub fn into_simulation(self) -> Simulation {
         self.simulation
@@ -243,6 +248,7 @@ impl World for Mirror<'_> {
     fn step(&mut self) -> Result<(), WorldError> {
         self.simulation.decide();
         self.simulation.lead_units();
+        self.simulation.steer_driven();
         self.send_tasks()?;
         let happenings = self.outside.advance(self.simulation.scenario.step)?;
         self.simulation.state.steps += 1;

@@ -7,9 +7,13 @@ mod collisions;
 mod combat;
 mod command;
 mod cooperation;
+mod driving;
 mod explaining;
+mod forking;
 mod grid;
 mod history;
+mod inspecting;
+mod intervening;
 mod knowledge;
 mod mirror;
 mod movement;
@@ -41,7 +45,10 @@ use drillmaster_world::{
 };
 
 use self::collisions::{Collider, Stride};
+pub use self::driving::Steering;
 use self::history::Retention;
+pub use self::inspecting::{Circumstances, Perceived};
+use self::intervening::Interventions;
 pub use self::mirror::Mirror;
 use self::mirror::Told;
 use self::perception::Surroundings;
@@ -70,6 +77,7 @@ pub struct Simulation {
     sharing: Sharing,
     /// Set if it takes part in an exercise.
     exchange: Option<Exchange>,
+    interventions: Interventions,
 
     // What is saved.
     traces: BTreeMap<EntityId, Trace>,
@@ -118,6 +126,7 @@ impl Simulation {
             scenario,
             recorder: None,
             exchange: None,
+            interventions: Interventions::default(),
             surroundings: Surroundings::default(),
             collider: Collider::default(),
             strides: Vec::new(),
@@ -157,6 +166,7 @@ impl Simulation {
         self.decide();
         self.steer_scripted();
         self.lead_units();
+        self.steer_driven();
         self.use_weapons();
         self.state.steps += 1;
         self.move_bodies();
@@ -197,7 +207,7 @@ impl Simulation {
             let id = agent.entity;
             let is_due = self.state.steps.is_multiple_of(self.traits[id.0 as usize].tick_period);
             let Control::Behavior(assignment) = &scenario.placement(id).control else { continue };
-            if !is_due {
+            if !is_due || self.is_driven(id) {
                 continue;
             }
             let behavior = assignment.drill.behavior();

@@ -59,7 +59,7 @@ impl Simulation {
     }
 
     /// No task says when to reload, so that is the simulator's to see to.
-    fn reload_if_empty(&mut self, id: EntityId) {
+    pub(super) fn reload_if_empty(&mut self, id: EntityId) {
         let loaded_at = self.weapon(id).map(|weapon| self.time() + weapon.reload);
         let gun = &mut self.entity_mut(id).gun;
         if gun.magazine == 0 && gun.reserve > 0 {

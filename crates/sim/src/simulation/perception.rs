@@ -155,7 +155,7 @@ impl Simulation {
         }
     }
 
-    fn look(&mut self, id: EntityId) {
+    pub(super) fn look(&mut self, id: EntityId) {
         self.survey_surroundings();
         let mut surroundings = std::mem::take(&mut self.surroundings);
         let (enemy, has_heard_shots) = self.notice(id, &mut surroundings);

@@ -23,6 +23,9 @@ pub(super) struct Recorder {
     /// How many places in the order of events have been given out.
     serial: u64,
     left_out: u64,
+    /// In a fork, the number of entries that were left behind.
+    #[serde(skip)]
+    forked_at: usize,
     /// By entity, the actions that are running or may yet be taken up again.
     pub(super) spells: Vec<Vec<Spell>>,
 }
@@ -46,6 +49,23 @@ struct Entry {
     event: Box<str>,
     name: Box<str>,
     details: Box<str>,
+}
+
+impl Entry {
+    fn into_event(self, scenario: &Scenario) -> Event {
+        Event {
+            time: self.moment.time,
+            entity: match (self.entity, self.unit) {
+                (Some(id), _) => scenario.placement(id).name.clone(),
+                (_, unit) => {
+                    unit.map_or(SCENARIO, |it| scenario.organization.units.name(it)).to_owned()
+                }
+            },
+            event: self.event.into(),
+            name: self.name.into(),
+            details: serde_json::from_str(&self.details).unwrap_or_default(),
+        }
+    }
 }
 
 /// A time, and a place among the events of that time.
@@ -86,7 +106,36 @@ impl Details {
 impl Recorder {
     pub(super) fn new(entities: usize) -> Self {
         let (samples, spells) = (vec![Vec::new(); entities], vec![Vec::new(); entities]);
-        Self { samples, entries: Vec::new(), serial: 0, left_out: 0, spells }
+        Self { samples, entries: Vec::new(), serial: 0, left_out: 0, forked_at: 0, spells }
+    }
+
+    pub(super) fn fork(&self) -> Self {
+        Self {
+            samples: vec![Vec::new(); self.samples.len()],
+            entries: Vec::new(),
+            forked_at: self.event_count(),
+            spells: self.spells.clone(),
+            ..*self
+        }
+    }
+
+    /// `time` is that of the world whose recorder is `fork`.
+    pub(super) fn rewind_to(&mut self, fork: Self, time: f64) {
+        self.entries.truncate(fork.event_count() - self.forked_at);
+        self.samples.truncate(fork.samples.len());
+        for samples in &mut self.samples {
+            samples.truncate(samples.partition_point(|it| it.time <= tidy(time)));
+        }
+        (self.serial, self.left_out, self.spells) = (fork.serial, fork.left_out, fork.spells);
+    }
+
+    pub(super) fn event_count(&self) -> usize {
+        self.forked_at + self.entries.len()
+    }
+
+    pub(super) fn events_since(&self, count: usize, scenario: &Scenario) -> Vec<Event> {
+        let later = self.entries.iter().skip(count.saturating_sub(self.forked_at));
+        later.map(|entry| entry.clone().into_event(scenario)).collect()
     }
 
     pub(super) fn add_entity(&mut self) {
@@ -115,7 +164,7 @@ impl Recorder {
         name: &str,
         details: impl FnOnce(&mut Details),
     ) {
-        if self.entries.len() == MOST_EVENTS {
+        if self.event_count() == MOST_EVENTS {
             self.left_out += 1;
             return;
         }
@@ -182,18 +231,7 @@ impl Recorder {
         let order =
             |a: &Moment, b: &Moment| a.time.total_cmp(&b.time).then(a.serial.cmp(&b.serial));
         self.entries.sort_by(|a, b| order(&a.moment, &b.moment));
-        let events = self.entries.into_iter().map(|entry| Event {
-            time: entry.moment.time,
-            entity: match (entry.entity, entry.unit) {
-                (Some(id), _) => scenario.placement(id).name.clone(),
-                (_, unit) => {
-                    unit.map_or(SCENARIO, |it| scenario.organization.units.name(it)).to_owned()
-                }
-            },
-            event: entry.event.into(),
-            name: entry.name.into(),
-            details: serde_json::from_str(&entry.details).unwrap_or_default(),
-        });
+        let events = self.entries.into_iter().map(|entry| entry.into_event(scenario));
         let mut metadata = vec![
             ("scenario".to_owned(), scenario.name.clone()),
             ("seed".to_owned(), seed.to_string()),

@@ -9,7 +9,7 @@ use super::start::{self, Traits};
 use super::witness::Witness;
 use super::{Sharing, Simulation};
 use crate::Scenario;
-use crate::scenario::Control;
+use crate::scenario::{Assignment, Control};
 use crate::words::MESSAGE;
 
 /// Why a run cannot go on with an edited scenario.
@@ -37,29 +37,67 @@ impl Simulation {
         if edited.step != old.step {
             return Err(ReloadError::OtherStep(old.step, edited.step));
         }
-        let edited = self.with_remotes(edited);
+        self.go_on_with(self.with_remotes(edited), None);
+        self.traces.values_mut().for_each(|trace| *trace = Default::default());
+        self.log(None, "reloaded", |_, _| {});
+        Ok(())
+    }
+
+    /// Carries each behavior over to the entity's in `edited`, except that of `restarted`, which is
+    /// halted. A trace is kept where the text has not changed.
+    pub(super) fn go_on_with(&mut self, edited: Arc<Scenario>, restarted: Option<EntityId>) {
+        let old = self.scenario.clone();
         // Behaviors bring messages of their own, so an edit can number them differently.
         let messages: Vec<_> =
             old.messages.iter().map(|(name, _)| edited.messages.number(name)).collect();
         let starts = start::agents(&old, self.seed());
         let mut agents = start::agents(&edited, self.seed());
-        for ((agent, mut was), start) in
-            agents.iter_mut().zip(std::mem::take(&mut self.agents)).zip(starts)
-        {
-            let behaviors = (behavior_of(&old, was.entity), behavior_of(&edited, was.entity));
+        for (mut was, start) in std::mem::take(&mut self.agents).into_iter().zip(starts) {
+            let (id, before) = (was.entity, assignment_of(&old, was.entity));
+            let same = agents.binary_search_by_key(&id, |agent| agent.entity).ok();
+            let Some(same) = same.filter(|_| restarted != Some(id)) else {
+                self.halt_agent(before.drill.behavior(), &mut was);
+                self.traces.remove(&id);
+                continue;
+            };
+            let (agent, after) = (&mut agents[same], assignment_of(&edited, id));
+            let behaviors = (before.drill.behavior(), after.drill.behavior());
             let fresh = agent.state.clone();
             agent.state = self.adopt(behaviors, &mut was, fresh.clone());
             agent.trail_place = was.trail_place;
             rebind(behaviors, (&start.state, &fresh), &was.state, &mut agent.state, &messages);
+            if before.source.text() != after.source.text() {
+                self.traces.entry(id).and_modify(|trace| *trace = Default::default());
+            }
+        }
+        if let Some(agent) = agents.iter_mut().find(|agent| Some(agent.entity) == restarted) {
+            self.sharing.welcome(
+                &edited,
+                assignment_of(&edited, agent.entity).drill.behavior(),
+                agent,
+            );
         }
         self.renumber_messages(&messages, edited.messages.len());
         self.traits = edited.entities.iter().map(|it| Traits::new(&edited, it)).collect();
         self.retention = start::retention(&edited, &self.traits);
         self.sharing = Sharing::new(&edited, &mut agents);
-        self.traces.values_mut().for_each(|trace| *trace = Default::default());
         (self.agents, self.scenario) = (agents, edited);
-        self.log(None, "reloaded", |_, _| {});
-        Ok(())
+    }
+
+    fn halt_agent(&mut self, behavior: &Behavior, agent: &mut Agent) {
+        let (scenario, mut recorder) = (self.scenario.clone(), self.recorder.take());
+        let (state, mut host) = agent.parts(self);
+        match &mut recorder {
+            None => behavior.halt(state, &mut host),
+            Some(recorder) => {
+                let findings = &mut Vec::new();
+                behavior.halt(
+                    state,
+                    &mut Witness::new(host, &scenario, behavior.name(), recorder, findings),
+                );
+            }
+        }
+        self.recorder = recorder;
     }
 
     fn adopt(
@@ -96,9 +134,9 @@ impl Simulation {
     }
 }
 
-fn behavior_of(scenario: &Scenario, entity: EntityId) -> &Behavior {
+fn assignment_of(scenario: &Scenario, entity: EntityId) -> &Assignment {
     match &scenario.placement(entity).control {
-        Control::Behavior(assignment) => assignment.drill.behavior(),
+        Control::Behavior(assignment) => assignment,
         _ => unreachable!("the scenario itself says who has a behavior"),
     }
 }

@@ -54,6 +54,13 @@ impl Sharing {
         })
     }
 
+    /// Gives an entity whose behavior starts now the values that its groups have.
+    pub(super) fn welcome(&mut self, scenario: &Scenario, behavior: &Behavior, agent: &mut Agent) {
+        if let Ok(member) = self.join(scenario, agent.entity, behavior, &agent.state) {
+            self.boards.deliver(&member, &mut agent.state);
+        }
+    }
+
     /// Applies the writes of a step in entity order, and tells everyone.
     pub(super) fn exchange(&mut self, agents: &mut [Agent]) {
         for (index, member) in &self.members {

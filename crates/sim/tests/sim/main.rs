@@ -4,6 +4,7 @@ mod assigning;
 mod combat;
 mod command;
 mod cooperation;
+mod instructing;
 mod manual;
 mod movement;
 mod perception;

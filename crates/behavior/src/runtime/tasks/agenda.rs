@@ -11,7 +11,7 @@ use crate::runtime::trace::{Finding, Tracer};
 use crate::runtime::{Host, Notice, Situation, Status};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Stage {
+pub(in crate::runtime) enum Stage {
     /// A step whose turn has not come.
     Planned,
     /// Its turn has come, and others have been linked in before it can start.
@@ -21,11 +21,31 @@ pub(super) enum Stage {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Entry<'a> {
+pub(in crate::runtime) struct Entry<'a> {
     /// Of the task in the library, and of its table.
-    pub(super) index: usize,
-    pub(super) task: &'a Task,
-    pub(super) stage: Stage,
+    pub(in crate::runtime) index: usize,
+    pub(in crate::runtime) task: &'a Task,
+    pub(in crate::runtime) stage: Stage,
+}
+
+#[inline]
+fn decode(library: &Library, word: f64) -> Option<Entry<'_>> {
+    use Stage::*;
+    let word = word as u64;
+    let found = library.by_key.binary_search_by_key(&(word >> 2), |it| it.0).ok()?;
+    let (index, stage) =
+        (library.by_key[found].1, [Planned, Waiting, Running, Suspended][word as usize & 3]);
+    Some(Entry { index, task: &library.tasks[index], stage })
+}
+
+/// An entry between ticks, counted from the bottom; none above the top, or if its task is gone.
+pub(in crate::runtime) fn entry_at<'a>(
+    library: &'a Library,
+    words: &[f64],
+    at: usize,
+) -> Option<Entry<'a>> {
+    let (height, entries) = words[library.height as usize..].split_first()?;
+    decode(library, *entries[..(*height as usize).min(library.capacity)].get(at)?)
 }
 
 /// One entity's tasks during a tick.
@@ -49,13 +69,7 @@ impl<'a, H: Host, T: Tracer> Manager<'a, '_, H, T> {
 
     /// None if a reload has removed its task.
     fn find(&self, at: usize) -> Option<Entry<'a>> {
-        use Stage::*;
-        let (library, word) =
-            (self.library, self.ticker.words[self.library.height as usize + 1 + at] as u64);
-        let found = library.by_key.binary_search_by_key(&(word >> 2), |it| it.0).ok()?;
-        let (index, stage) =
-            (library.by_key[found].1, [Planned, Waiting, Running, Suspended][word as usize & 3]);
-        Some(Entry { index, task: &library.tasks[index], stage })
+        decode(self.library, self.ticker.words[self.library.height as usize + 1 + at])
     }
 
     pub(super) fn entry(&self, at: usize) -> Entry<'a> {

@@ -11,4 +11,4 @@ mod manager;
 mod planner;
 pub(crate) mod values;
 
-pub(super) use agenda::Manager;
+pub(super) use agenda::{Manager, Stage, entry_at};
