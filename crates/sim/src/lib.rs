@@ -32,7 +32,7 @@ mod words;
 
 pub use chance::fingerprint;
 pub use open_ground::OpenGround;
-pub use scenario::{Files, Scenario, ScenarioError};
+pub use scenario::{Files, Scenario, ScenarioError, outline};
 pub use simulation::{Circumstances, Mirror, Perceived, Steering};
 pub use simulation::{
     Conclusion, Firing, Identity, ReloadError, RestoreError, Shot, SideLosses, Simulation,

@@ -1,5 +1,8 @@
 //! The studio's services that need the whole product.
 
+mod scenarios;
+mod scene;
+
 use std::path::Path;
 
 use drillmaster_studio::{Folder, Refusal, Server};
@@ -10,6 +13,7 @@ use crate::{Error, Result};
 pub(crate) fn open(folder: &Path, listen: Option<&str>) -> Result<Server> {
     let folder = Folder::open(folder)?;
     let server = Server::bind(&folder, listen)?;
+    let server = server.with("scenarios", scenarios::Scenarios(folder.clone()));
     drillmaster_formats::confine_to(folder.root());
     // Messages then name files as the page does.
     std::env::set_current_dir(folder.root()).map_err(Error::failure)?;

@@ -14,6 +14,7 @@ mod forces;
 mod named;
 mod orders;
 mod organization;
+pub mod outline;
 mod outside;
 mod phases;
 mod places;
@@ -29,7 +30,7 @@ mod weapons;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use drillmaster_behavior::Dimension;
+use drillmaster_behavior::{Diagnostic, Dimension};
 use drillmaster_world::{AddedWords, Body, EntityId, LocalFrame, MOST_TICKS, Recording, SAME_TIME};
 
 pub(crate) use self::assigning::Rule;
@@ -92,8 +93,18 @@ const MOST_ROWS: f64 = 1e7;
 
 /// What is wrong with a scenario: the file, the line, the cause and the fix.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct ScenarioError(pub(crate) String);
+#[error("{message}")]
+pub struct ScenarioError {
+    message: String,
+    diagnostic: Option<Diagnostic>,
+}
+
+impl ScenarioError {
+    /// The place in the scenario's text, unless the fault lies in a file that it names.
+    pub fn diagnostic(&self) -> Option<&Diagnostic> {
+        self.diagnostic.as_ref()
+    }
+}
 
 /// A world's starting state, checked and compiled. Clones share all that is large.
 #[derive(Clone, Debug)]
@@ -161,8 +172,13 @@ impl Scenario {
         };
         files.add(fingerprint(catalog::BUILT_IN.as_bytes()));
         let read = |document: Document<'_>| Self::read(document.root(), file_name, &files);
-        (Document::parse(text).and_then(read))
-            .map_err(|problem| ScenarioError(problem.render(file_name, text)))
+        Document::parse(text).and_then(read).map_err(|problem| ScenarioError {
+            diagnostic: match &problem {
+                Problem::Here(diagnostic) => Some(diagnostic.clone()),
+                Problem::Elsewhere(_) => None,
+            },
+            message: problem.render(file_name, text),
+        })
     }
 
     /// What reports call it.

@@ -59,6 +59,7 @@ pub use self::remote::{Firing, Identity, Shot};
 pub use self::saving::RestoreError;
 pub(crate) use self::sharing::Sharing;
 use self::start::Traits;
+pub(crate) use self::start::starting_states;
 use self::state::{Contact, Entity, State};
 pub use self::umpire::{Conclusion, SideLosses};
 use self::witness::Witness;

@@ -93,6 +93,12 @@ pub(super) fn agents(scenario: &Scenario, seed: u64) -> Vec<Agent> {
     (0..).map(EntityId).zip(&scenario.entities).filter_map(agent).collect()
 }
 
+/// Where a seed starts each entity.
+pub(crate) fn starting_states(scenario: &Scenario, seed: u64) -> Vec<EntityState> {
+    let retention = Retention { steps: 1, trails: false };
+    state(scenario, seed, retention).entities.into_iter().map(|it| it.state).collect()
+}
+
 pub(super) fn state(scenario: &Scenario, seed: u64, retention: Retention) -> State {
     let mut entities: Vec<Entity> =
         scenario.entities.iter().map(|it| entity(scenario, it, seed)).collect();

@@ -19,7 +19,7 @@ const TextView = lazy(() => import("./TextView"));
 export const VIEWS: Record<TabKind, { icon: LucideIcon; View: ComponentType<ViewProps> }> = {
   behavior: { icon: Network, View: TextView },
 
-  scenario: { icon: MapIcon, View: TextView },
+  scenario: { icon: MapIcon, View: lazy(() => import("../scenario/ScenarioEditor")) },
 
   run: { icon: CirclePlay, View: TextView },
 
