@@ -5,15 +5,16 @@ mod scene;
 
 use std::path::Path;
 
-use drillmaster_studio::{Folder, Refusal, Server};
+use drillmaster_studio::{Behaviors, Folder, Refusal, Server};
 
-use crate::{Error, Result};
+use crate::{Behavior, Error, Result, vocabulary};
 
 /// Makes the studio of a folder, and keeps this process inside that folder from now on.
 pub(crate) fn open(folder: &Path, listen: Option<&str>) -> Result<Server> {
     let folder = Folder::open(folder)?;
     let server = Server::bind(&folder, listen)?;
     let server = server.with("scenarios", scenarios::Scenarios(folder.clone()));
+    let server = server.with("behaviors", Behaviors::new(vocabulary(), Behavior::diagnose));
     drillmaster_formats::confine_to(folder.root());
     // Messages then name files as the page does.
     std::env::set_current_dir(folder.root()).map_err(Error::failure)?;

@@ -17,7 +17,7 @@ import type { TabKind, ViewProps } from "./tabs";
 const TextView = lazy(() => import("./TextView"));
 
 export const VIEWS: Record<TabKind, { icon: LucideIcon; View: ComponentType<ViewProps> }> = {
-  behavior: { icon: Network, View: TextView },
+  behavior: { icon: Network, View: lazy(() => import("../behavior/BehaviorEditor")) },
 
   scenario: { icon: MapIcon, View: lazy(() => import("../scenario/ScenarioEditor")) },
 

@@ -24,6 +24,8 @@ interface Props {
   problems?: TextProblem[];
   /** Selected and scrolled to when it changes, unless the user is typing here. */
   reveal?: Range;
+  /** Told where the user has put the cursor, by pointer or arrow key. */
+  onCursor?: (index: number) => void;
 }
 
 const fromOutside = Annotation.define<boolean>();
@@ -40,13 +42,21 @@ export function indexOfByte(text: string, offset: number): number {
   return new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes).length;
 }
 
-export function TextEditor({ label, text, onChange, problems, reveal }: Props): ReactNode {
+export function TextEditor({
+  label,
+  text,
+  onChange,
+  problems,
+  reveal,
+  onCursor,
+}: Props): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(undefined);
   const isCrlf = text.includes("\r\n") && !/(?<!\r)\n/.test(text);
   const shown = isCrlf ? text.replaceAll("\r\n", "\n") : text;
   const now = {
     changed: (typed: string): void => onChange(isCrlf ? typed.replaceAll("\n", "\r\n") : typed),
+    pointed: (at: number, line: number): void => onCursor?.(isCrlf ? at + line - 1 : at),
     place: (index: number): number => {
       const before = text.slice(0, index);
       return isCrlf ? before.replaceAll("\r", "").length : before.length;
@@ -62,6 +72,9 @@ export function TextEditor({ label, text, onChange, problems, reveal }: Props): 
       EditorView.updateListener.of(({ transactions, state }) => {
         if (transactions.some((it) => it.docChanged && !it.annotation(fromOutside)))
           latest.current.changed(state.doc.toString());
+        const { head } = state.selection.main;
+        if (transactions.some((it) => it.isUserEvent("select")))
+          latest.current.pointed(head, state.doc.lineAt(head).number);
       }),
       [lineNumbers(), highlightActiveLine(), keymap.of(defaultKeymap), look],
     ];
