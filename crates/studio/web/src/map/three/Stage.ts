@@ -75,6 +75,8 @@ export class Stage {
     this.controls.dispose();
     release(this.world);
     this.renderer.dispose();
+    // A browser allows a page only a few contexts.
+    this.renderer.forceContextLoss();
   }
 
   show(props: ViewProps): void {

@@ -4,7 +4,7 @@ import { lazy, type ReactNode, Suspense, useEffect } from "react";
 import { MapView } from "../../map/MapView";
 import type { Point } from "../../map/types";
 import { deleteThing } from "../Inspector";
-import { type Description, type Edit, isSame } from "../model";
+import { type Description, type Edit, isSame, textAt } from "../model";
 import { entitiesOf, pathOf } from "../things";
 import { useEditor } from "../useScenario";
 import { moving, turning } from "./moving";
@@ -87,10 +87,15 @@ export function MapPane({ tool, onTool, is3d, active }: Props): ReactNode {
   }
 
   const isBlank = entities.length + editor.shapes.length + scene.features.length === 0;
+  // Other ground is fitted into view anew.
+  const groundFiles = ["maps", "elevation"]
+    .map((it) => textAt(editor.data, ["terrain", it]))
+    .join();
   const { overlay, onPointer } = isSketching ? sketching : selecting;
   return (
     <div className="scenario-map">
       <MapView
+        key={groundFiles}
         scene={scene}
         figures={selecting.figures}
         selected={selecting.selected}
