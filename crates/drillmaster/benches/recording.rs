@@ -47,7 +47,11 @@ fn main() -> ExitCode {
         "sent {sent} updates at {rate:.0} a second; the file has {kept}; lost {}",
         sent - kept
     );
-    if kept == sent { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    let is_on_time = rate > 0.98 * f64::from(u32::from(ENTITIES) * UPDATES_PER_SECOND);
+    if !is_on_time {
+        println!("the sender fell behind, so this is not the full load; use an idle machine");
+    }
+    if kept == sent && is_on_time { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 /// Each update has the square of its number as its height. Gives how long the sending took.

@@ -72,9 +72,19 @@
         <parameter><name>RunInternalSimulationClock</name><dataType>RPRboolean</dataType></parameter>
         <parameter><name>UpdateAttributes</name><dataType>RPRboolean</dataType></parameter>
       </interactionClass>
+      <interactionClass><name>Acknowledge</name><sharing>PublishSubscribe</sharing><transportation>HLAreliable</transportation><order>Receive</order>
+        <parameter><name>OriginatingEntity</name><dataType>EntityIdentifierStruct</dataType></parameter>
+        <parameter><name>ReceivingEntity</name><dataType>EntityIdentifierStruct</dataType></parameter>
+        <parameter><name>RequestIdentifier</name><dataType>UnsignedInteger32</dataType></parameter>
+        <parameter><name>AcknowledgeFlag</name><dataType>AcknowledgeFlagEnum16</dataType></parameter>
+        <parameter><name>ResponseFlag</name><dataType>ResponseFlagEnum16</dataType></parameter>
+      </interactionClass>
       <interactionClass><name>SMC_EntityControl</name><sharing>PublishSubscribe</sharing><transportation>HLAreliable</transportation><order>Receive</order>
         <parameter><name>Entity</name><dataType>UUID</dataType></parameter>
         <interactionClass><name>CancelTasks</name><sharing>PublishSubscribe</sharing><transportation>HLAreliable</transportation><order>Receive</order>
+          <parameter><name>Tasks</name><dataType>ArrayOfUuid</dataType></parameter>
+        </interactionClass>
+        <interactionClass><name>RequestTaskStatus</name><sharing>PublishSubscribe</sharing><transportation>HLAreliable</transportation><order>Receive</order>
           <parameter><name>Tasks</name><dataType>ArrayOfUuid</dataType></parameter>
         </interactionClass>
         <interactionClass><name>Task</name><sharing>PublishSubscribe</sharing><transportation>HLAreliable</transportation><order>Receive</order>
@@ -95,6 +105,12 @@
           <interactionClass><name>DirectFire</name><sharing>PublishSubscribe</sharing><transportation>HLAreliable</transportation><order>Receive</order>
             <parameter><name>TaskParameters</name><dataType>DirectFireTaskStruct</dataType></parameter>
           </interactionClass>
+          <interactionClass><name>FollowEntity</name><sharing>PublishSubscribe</sharing><transportation>HLAreliable</transportation><order>Receive</order>
+            <parameter><name>TaskParameters</name><dataType>FollowEntityTaskStruct</dataType></parameter>
+          </interactionClass>
+          <interactionClass><name>OtherActivity</name><sharing>PublishSubscribe</sharing><transportation>HLAreliable</transportation><order>Receive</order>
+            <parameter><name>TaskParameters</name><dataType>OtherActivityTaskStruct</dataType></parameter>
+          </interactionClass>
           <interactionClass><name>DrillmasterFace</name><sharing>PublishSubscribe</sharing><transportation>HLAreliable</transportation><order>Receive</order>
             <semantics>Come to rest, turning toward the location.</semantics>
             <parameter><name>TaskParameters</name><dataType>DrillmasterFaceStruct</dataType></parameter>
@@ -102,6 +118,9 @@
           <interactionClass><name>DrillmasterSetStance</name><sharing>PublishSubscribe</sharing><transportation>HLAreliable</transportation><order>Receive</order>
             <semantics>Stand, kneel or lie down.</semantics>
             <parameter><name>TaskParameters</name><dataType>DrillmasterStanceStruct</dataType></parameter>
+          </interactionClass>
+          <interactionClass><name>DrillmasterReload</name><sharing>PublishSubscribe</sharing><transportation>HLAreliable</transportation><order>Receive</order>
+            <semantics>Start to fill the magazine.</semantics>
           </interactionClass>
           <interactionClass><name>DrillmasterAim</name><sharing>PublishSubscribe</sharing><transportation>HLAreliable</transportation><order>Receive</order>
             <semantics>For the duration, aim at the target or, if that is all zeros, at the angle clockwise from the heading.</semantics>
@@ -139,6 +158,7 @@
       <simpleData><name>UnsignedInteger32</name><representation>RPRunsignedInteger32BE</representation></simpleData>
       <simpleData><name>UnsignedInteger64</name><representation>RPRunsignedInteger64BE</representation></simpleData>
       <simpleData><name>Octet</name><representation>HLAoctet</representation></simpleData>
+      <simpleData><name>MeterFloat32</name><representation>HLAfloat32BE</representation><units>meter (m)</units></simpleData>
       <simpleData><name>MeterFloat64</name><representation>HLAfloat64BE</representation><units>meter (m)</units></simpleData>
       <simpleData><name>VelocityMeterPerSecondFloat32</name><representation>HLAfloat32BE</representation><units>meter per second (m/s)</units></simpleData>
       <simpleData><name>ClockTimeHourInteger32</name><representation>HLAinteger32BE</representation><units>hour</units></simpleData>
@@ -190,6 +210,14 @@
         <enumerator><name>Other</name><value>0</value></enumerator>
         <enumerator><name>Recess</name><value>1</value></enumerator>
         <enumerator><name>Termination</name><value>2</value></enumerator>
+      </enumeratedData>
+      <enumeratedData><name>AcknowledgeFlagEnum16</name><representation>RPRunsignedInteger16BE</representation>
+        <enumerator><name>StartResume</name><value>3</value></enumerator>
+        <enumerator><name>StopFreeze</name><value>4</value></enumerator>
+      </enumeratedData>
+      <enumeratedData><name>ResponseFlagEnum16</name><representation>RPRunsignedInteger16BE</representation>
+        <enumerator><name>Other</name><value>0</value></enumerator>
+        <enumerator><name>AbleToComply</name><value>1</value></enumerator>
       </enumeratedData>
       <enumeratedData><name>RPRboolean</name><representation>HLAoctet</representation>
         <enumerator><name>False</name><value>0</value></enumerator>
@@ -307,6 +335,16 @@
         <field><name>Target</name><dataType>UUID</dataType></field>
         <field><name>Duration</name><dataType>TimeMillisecondInt64</dataType></field>
         <field><name>Round</name><dataType>RoundStruct</dataType></field>
+      </fixedRecordData>
+      <fixedRecordData><name>FollowEntityTaskStruct</name><encoding>HLAfixedRecord</encoding>
+        <field><name>FollowedEntity</name><dataType>UUID</dataType></field>
+        <field><name>Behind</name><dataType>MeterFloat32</dataType></field>
+        <field><name>Right</name><dataType>MeterFloat32</dataType></field>
+        <field><name>Above</name><dataType>MeterFloat32</dataType></field>
+        <field><name>Duration</name><dataType>TimeMillisecondInt64</dataType></field>
+      </fixedRecordData>
+      <fixedRecordData><name>OtherActivityTaskStruct</name><encoding>HLAfixedRecord</encoding>
+        <field><name>Duration</name><dataType>TimeMillisecondInt64</dataType></field>
       </fixedRecordData>
       <fixedRecordData><name>DrillmasterFaceStruct</name><encoding>HLAfixedRecord</encoding>
         <field><name>Location</name><dataType>LocationStruct</dataType></field>

@@ -17,6 +17,8 @@ pub enum Task {
     Look(f64, f64),
     /// Fire on an entity for some seconds.
     Fire(EntityId, f64),
+    /// Fill its magazine.
+    Reload,
     /// Stop aiming and firing.
     HoldFire,
     /// Take the [added action](crate::AddedWords::actions) with this index, with these arguments.
@@ -106,4 +108,7 @@ pub trait OutsideWorld {
 
     /// Whether the simulator has declared its run to be over.
     fn has_ended(&self) -> bool;
+
+    /// Whether it takes [`Task::Reload`]. If not, it sees to ammunition by itself.
+    fn takes_reloads(&self) -> bool;
 }

@@ -34,8 +34,7 @@ pub(crate) struct Arguments {
     /// Stop when the exercise has been heard, and then silent for this long
     #[arg(long, value_name = "TIME", value_parser = some_seconds)]
     until_silent: Option<f64>,
-    /// The time between the rows that dead reckoning adds [default: 0.5 s; over HLA 1 s, and the
-    /// tick of managed time]
+    /// The time between the rows that dead reckoning adds [default: 0.5 s; over HLA 1 s]
     #[arg(long, value_name = "TIME", value_parser = some_seconds)]
     interval: Option<f64>,
     /// The place on earth of x = 0, y = 0 [default: the earliest position]
@@ -109,7 +108,8 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     sampling.interval =
         arguments.interval.unwrap_or(if hla.has_address() { 1.0 } else { sampling.interval });
     let is_managed = hla.load.is_some() && !hla.is_real_time;
-    let writes_per_second = if is_managed { 1.0 / sampling.interval } else { WRITES_PER_SECOND };
+    let writes_per_second =
+        if is_managed { (1.0 / sampling.interval).max(1.0) } else { WRITES_PER_SECOND };
     let mut recorder = Recorder::start(&mut *exercise, &path, sampling, arguments.origin)?;
     let end = arguments.duration.unwrap_or(f64::INFINITY);
     let patience = arguments.until_silent.unwrap_or(f64::INFINITY);

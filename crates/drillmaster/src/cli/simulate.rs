@@ -9,6 +9,7 @@ use clap::Args;
 use super::console;
 use super::hla_options::{HlaArguments, MappingArgument};
 use super::joining::speed;
+use super::stopping::StopSignal;
 
 #[derive(Args)]
 pub(crate) struct Arguments {
@@ -48,5 +49,10 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let mut serving = Serving::default();
     (serving.scenarios, serving.seed, serving.starts) =
         (arguments.scenarios, arguments.seed, arguments.start);
-    serve(&serving, &options, |address| console::print(format_args!("simulating at {address}")))
+    // Resigning spares the others the wait for a federate that is merely cut off.
+    let mut stop = None;
+    let ready = |address: &str| console::print(format_args!("simulating at {address}"));
+    serve(&serving, &options, ready, || {
+        !stop.get_or_insert_with(|| StopSignal::catch().insisting()).has_come()
+    })
 }

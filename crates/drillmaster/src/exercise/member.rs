@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::ground::Ground;
 use super::others::Others;
 use super::ours::Ours;
-use super::{Counts, Settings, counts, failed};
+use super::{Counts, ENDED, Settings, counts, failed};
 use crate::{Error, Result, Run, Running, Scenario};
 
 /// The most seconds between two looks at the exercise, however long a scenario's steps are.
@@ -150,7 +150,7 @@ impl Member {
         let remote_entities = self.others.count();
         run.summary.exercise = Some(ExerciseSummary { remote_entities, left_out, ..self.summary });
         if self.is_over {
-            "ended by the exercise".clone_into(&mut run.summary.result.outcome);
+            ENDED.clone_into(&mut run.summary.result.outcome);
         }
     }
 

@@ -12,6 +12,9 @@ pub use self::recorder::{RecordSummary, Recorder};
 pub use self::settings::{SPEEDS, Settings};
 use crate::Error;
 
+/// The outcome of a run that the others have ended.
+pub(crate) const ENDED: &str = "ended by the exercise";
+
 fn failed(error: drillmaster_link::exercise::ExerciseError) -> Error {
     Error::failure(error)
 }

@@ -7,15 +7,11 @@ use drillmaster_world::Drill;
 use crate::{Error, Result, vocabulary};
 
 /// What only the built-in world does or knows.
-const NEVER_CARRIED: [&str; 13] = [
-    "reload",
+const NEVER_CARRIED: [&str; 9] = [
     "fire_at",
     "escort",
     "release",
     "pass_to",
-    "magazine",
-    "magazine_size",
-    "reserve",
     "is_blocked",
     "escorted_by",
     "escorting",
@@ -42,14 +38,19 @@ pub(super) fn check_words<'a>(
             "set_stance" => Ability::Stance,
             "aim_at" | "look" => Ability::Aim,
             "fire" => Ability::Fire,
+            "reload" | "magazine" | "magazine_size" | "reserve" => Ability::Reload,
             _ if built_in.find_action(word).is_some() && !AMONG_OURSELVES.contains(&word) => {
                 Ability::Move
             }
             _ => continue,
         };
         if let Some(lack) = model.lack(ability) {
+            let hint = match lack.ends_with("UniqueId") {
+                true => "NETN has it in NETN-MIM.xml",
+                false => "ours is `--fom drillmaster`",
+            };
             return Err(Error::input(format!(
-                "{user} uses `{word}`, but the federation's FOM has no `{lack}` to carry it; add the module that has it with --fom (ours is `--fom drillmaster`), or map an interaction in its place with --mapping"
+                "{user} uses `{word}`, but the federation's FOM has no `{lack}` to carry it; add the module that has it with --fom ({hint}), or map an interaction in its place with --mapping"
             )));
         }
     }

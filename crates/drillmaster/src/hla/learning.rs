@@ -66,7 +66,7 @@ impl fmt::Display for ExternalSummary {
             write!(
                 out,
                 " There the result keeps within {} m of the recordings, on average.",
-                number(error)
+                number(error.max(0.001))
             )?;
         }
         match (self.calibrated, self.simulator_body.is_empty()) {

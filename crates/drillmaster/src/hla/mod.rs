@@ -6,6 +6,7 @@
 
 mod carrying;
 mod learning;
+mod listening;
 mod options;
 mod outside;
 mod publishing;
@@ -17,10 +18,11 @@ use drillmaster_link::hla::federation::FederationError;
 
 pub use self::learning::ExternalSummary;
 pub(crate) use self::learning::{confirm_team, learn};
+pub use self::listening::listen;
 pub(crate) use self::options::HlaTable;
 pub use self::options::{HlaOptions, Mapping};
 pub use self::publishing::publish;
-pub use self::running::{Interrupted, listen, run};
+pub use self::running::{Interrupted, run};
 pub use self::serving::{Serving, serve};
 use crate::Error;
 

@@ -12,11 +12,8 @@ use drillmaster_world::{
 };
 
 use super::HlaOptions;
-use super::site::{Site, USUAL_FRAME};
+use super::site::{ATTEMPTS, Site, USUAL_FRAME};
 use crate::{Error, Result, Stage};
-
-/// How often one run is tried in one federation.
-const ATTEMPTS: usize = 3;
 
 /// The federations that are free, and how many are left in all.
 struct Pool {
@@ -83,6 +80,10 @@ impl OutsideWorld for Watched<'_> {
 
     fn has_ended(&self) -> bool {
         self.controller.has_ended()
+    }
+
+    fn takes_reloads(&self) -> bool {
+        self.controller.takes_reloads()
     }
 }
 

@@ -1,75 +1,19 @@
-//! Recording a federation, and putting behaviors in charge of its entities.
+//! Putting behaviors in charge of a federation's entities.
 
 use std::path::Path;
 
-use drillmaster_link::exercise::{Exercise, ExerciseError, Message, Oddities, Stamped};
-use drillmaster_link::hla::federation::{Federation, Timing};
+use drillmaster_link::hla::federation::Controller;
 use drillmaster_sim::Mirror;
-use drillmaster_world::{EntityId, Marking, SAME_TIME, World};
+use drillmaster_world::{EntityId, LocalFrame, Marking, SAME_TIME, World};
 
 use super::carrying::check_drill;
-use super::site::{Site, USUAL_FRAME};
+use super::site::{ATTEMPTS, Site, USUAL_FRAME};
 use super::{HlaOptions, Mapping, failed};
+use crate::exercise::ENDED;
 use crate::{Behavior, Changes, Error, Result, Run, Running, Scenario};
 
 /// Seconds of a run that has no scenario to say how long it lasts.
 const USUAL_DURATION: f64 = 3600.0;
-
-/// A federation, with the programs that were started for it.
-struct Attended {
-    federation: Federation,
-    notes: Vec<(String, String)>,
-    _site: Site,
-}
-
-impl Exercise for Attended {
-    fn send(&mut self, time: f64, message: &Message) -> Result<(), ExerciseError> {
-        self.federation.send(time, message)
-    }
-
-    fn advance(&mut self, time: f64, received: &mut Vec<Stamped>) -> Result<(), ExerciseError> {
-        self.federation.advance(time, received)
-    }
-
-    fn leave(&mut self) -> Result<(), ExerciseError> {
-        self.federation.leave()
-    }
-
-    fn value_names(&self) -> Vec<String> {
-        self.federation.value_names()
-    }
-
-    fn notes(&self) -> Vec<(String, String)> {
-        self.notes.clone()
-    }
-
-    fn oddities(&self) -> Oddities {
-        self.federation.oddities()
-    }
-}
-
-/// Joins a federation to record it. It holds nobody up, unless it is to load a scenario: it then
-/// starts that, and keeps time with the simulator.
-#[doc(hidden)]
-pub fn listen(options: &HlaOptions, seed: u64) -> Result<Box<dyn Exercise>> {
-    let mut settings = options.only_settings()?;
-    if options.load.is_none() && !options.is_real_time {
-        settings.timing = Timing::Listening;
-    }
-    let mut site = Site::open(options, vec![settings])?.remove(0);
-    let federation = match options.load.as_deref() {
-        Some(scenario) => {
-            site.gather(Some((scenario, seed)), &[]).and_then(|it| it.into_exercise())
-        }
-        None => Federation::join(&site.settings),
-    };
-    let notes = options
-        .load
-        .iter()
-        .flat_map(|name| [("scenario", name.clone()), ("seed", seed.to_string())]);
-    let notes = notes.map(|(key, value)| (key.to_owned(), value)).collect();
-    Ok(Box::new(Attended { federation: federation.map_err(failed)?, notes, _site: site }))
-}
 
 /// Why a run in a federation did not come to its end, and what it had come to.
 #[derive(Debug)]
@@ -89,7 +33,7 @@ impl From<Error> for Interrupted {
 
 /// Controls a federation's entities: those that have behaviors in the scenario at `path` or, if
 /// that is a `.drill` file, those that are marked `[c]`. `goes_on` is told the seconds so far before
-/// each step.
+/// each step. If the options start the simulator, a run that is interrupted starts over with a new one.
 pub fn run(
     path: &Path,
     changes: &Changes,
@@ -122,34 +66,66 @@ pub fn run(
 
     let mut site = Site::open(options, vec![settings])?.remove(0);
     let awaited: Vec<&str> = awaited.iter().map(String::as_str).collect();
-    let mut controller = site.gather(loading, &awaited).map_err(failed)?;
-    let entities = controller.entities();
-    let (scenario, named) = match listed {
-        Some(scenario) => (scenario, &options.control[..]),
-        None => (
-            of_marked(path, &changes, entities.iter().map(|it| &*it.0), &options.control, until)?,
-            &[][..],
-        ),
+    let mut attempt = |site: &mut Site| -> Result<Run, Interrupted> {
+        let mut controller = site.gather(loading, &awaited).map_err(failed)?;
+        let (scenario, named) = match &listed {
+            Some(scenario) => (scenario.clone(), &options.control[..]),
+            None => {
+                let entities = controller.entities();
+                let names = entities.iter().map(|it| &*it.0);
+                (of_marked(path, &changes, names, &options.control, until)?, &[][..])
+            }
+        };
+        let frame = frame_of(&scenario, &controller)?;
+        let scenario = Scenario(scenario.0.placed(frame).into());
+        controller.begin(scenario.0.roll(), frame).map_err(failed)?;
+        conduct(scenario, named, &mut controller, (seed, until), goes_on)
     };
-    let place = entities[0].1;
-    let frame = match scenario.0.frame() {
-        Some(frame) if !entities.iter().any(|it| frame.reaches(it.1.lat, it.1.lon)) => {
-            let (lat, lon) = (place.lat, place.lon);
-            let fix = format!("set it to `{{ lat = {lat:.5}, lon = {lon:.5} }}` or near");
-            return Err(Error::input(format!(
-                "the federation's entities lie far from the scenario's `origin`; {fix}"
-            ))
-            .into());
+    let mut result = attempt(&mut site);
+    for _ in 1..if options.start_simulator.is_some() { ATTEMPTS } else { 1 } {
+        if let Err(Interrupted { error, so_far: Some(earlier) }) = result {
+            if error.is_bad_input() {
+                return Err(Interrupted { error, so_far: Some(earlier) });
+            }
+            tracing::warn!("{error}; starting the run over");
+            let recovered = site.recover().map_err(|error| failed(error).into());
+            result = recovered
+                .and_then(|()| attempt(&mut site))
+                .map_err(|later| Interrupted { so_far: later.so_far.or(Some(earlier)), ..later });
         }
-        Some(frame) => frame,
-        None if USUAL_FRAME.origin().distance(place) < 1e5 => *USUAL_FRAME,
-        None => drillmaster_world::LocalFrame::at(place.lat, place.lon),
-    };
-    let scenario = Scenario(scenario.0.placed(frame).into());
-    controller.begin(scenario.0.roll(), frame).map_err(failed)?;
+    }
+    result
+}
+
+/// Where a scenario lies, given where the federation's entities are.
+fn frame_of(scenario: &Scenario, controller: &Controller) -> Result<LocalFrame> {
+    let entities = controller.entities();
+    let place = entities[0].1;
+    match scenario.0.frame() {
+        Some(frame) if !entities.iter().any(|it| frame.reaches(it.1.lat, it.1.lon)) => {
+            let fix =
+                format!("set it to `{{ lat = {:.5}, lon = {:.5} }}` or near", place.lat, place.lon);
+            Err(Error::input(format!(
+                "the federation's entities lie far from the scenario's `origin`; {fix}"
+            )))
+        }
+        Some(frame) => Ok(frame),
+        None if USUAL_FRAME.origin().distance(place) < 1e5 => Ok(*USUAL_FRAME),
+        None => Ok(LocalFrame::at(place.lat, place.lon)),
+    }
+}
+
+/// Steps a run that has begun to its end.
+fn conduct(
+    scenario: Scenario,
+    named: &[String],
+    controller: &mut Controller,
+    (seed, until): (u64, Option<f64>),
+    goes_on: &mut dyn FnMut(f64) -> bool,
+) -> Result<Run, Interrupted> {
     let controlled = controlled(&scenario.0, named)?;
     let mut mirror =
-        Mirror::new(&scenario.0, seed, &controlled, &mut controller).map_err(Error::failure)?;
+        Mirror::new(&scenario.0, seed, &controlled, controller).map_err(Error::failure)?;
     let (end, mut stepped) = (until.unwrap_or(f64::INFINITY) - SAME_TIME, Ok(()));
     while stepped.is_ok()
         && !mirror.has_ended()
@@ -158,7 +134,11 @@ pub fn run(
     {
         stepped = mirror.step();
     }
-    let run = Running::of(scenario, mirror.into_simulation()).result();
+    let was_ended = mirror.has_ended() && !mirror.simulation().has_ended();
+    let mut run = Running::of(scenario, mirror.into_simulation()).result();
+    if was_ended {
+        ENDED.clone_into(&mut run.summary.result.outcome);
+    }
     let refusals = run.recording().events.iter().filter(|it| it.name == "task refused").count();
     if refusals > 0 {
         tracing::warn!("the simulator refused {refusals} tasks; see `task refused` in the events");

@@ -70,11 +70,12 @@ impl Served for BuiltIn {
 }
 
 /// Joins a federation as its simulator, tells `ready` the RTI's address, and serves until the RTI
-/// is lost.
+/// is lost or `goes_on` says no.
 pub fn serve(
     serving: &Serving,
     options: &HlaOptions,
     ready: impl FnOnce(&str) -> Result<()>,
+    mut goes_on: impl FnMut() -> bool,
 ) -> Result<()> {
     let changes = Changes { mapping: options.mapping.clone(), ..Changes::default() };
     let mut scenarios = Vec::new();
@@ -104,7 +105,7 @@ pub fn serve(
         server.start();
     }
     let speed = options.speed.filter(|_| !options.is_real_time);
-    while !(serving.starts && server.has_ended()) {
+    while !(serving.starts && server.has_ended()) && goes_on() {
         let pace = speed.map(Pace::new);
         let seconds = server.turn().map_err(failed)?;
         pace.inspect(|pace| std::thread::sleep(pace.until(seconds)));

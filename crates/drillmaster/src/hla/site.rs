@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use drillmaster_link::hla::federation::{Controller, FederationError, Loading, Settings};
 use drillmaster_link::hla::rti::{Rti, RtiOptions};
-use drillmaster_link::supervision::{Launch, Plan, RTI_ADDRESS, SupervisionError, Supervisor};
+use drillmaster_link::supervision::{Launch, Process, StartedRti, SupervisionError};
 use drillmaster_world::LocalFrame;
 
 use super::{HlaOptions, failed};
@@ -18,22 +18,24 @@ use crate::{Error, Result};
 pub(super) static USUAL_FRAME: LazyLock<LocalFrame> = LazyLock::new(|| LocalFrame::at(0.0, 0.0));
 /// The address of an RTI inside this process.
 const LOCAL: &str = "local";
-/// How often an RTI is started again without a run coming to its end.
-const RESTARTS: usize = 3;
+/// How often one run is tried in one federation.
+pub(super) const ATTEMPTS: usize = 3;
+/// The least time that an RTI is given to start.
+const STARTUP: Duration = Duration::from_secs(60);
 
 type Federated<T> = std::result::Result<T, FederationError>;
 
 /// An RTI that is ours to run. Several federations may share it.
 enum OwnRti {
     Embedded(Rti),
-    Started(Box<Mutex<Supervisor>>),
+    Started(Box<Mutex<StartedRti>>),
 }
 
 pub(super) struct Site {
     pub(super) settings: Settings,
     // Dropped in this order, so that each can still resign.
     controller: Option<Controller>,
-    simulator: Option<Supervisor>,
+    simulator: Option<Process>,
     rti: Option<Arc<OwnRti>>,
     start_simulator: Option<Vec<String>>,
     load_command: Option<Vec<String>>,
@@ -70,26 +72,13 @@ impl Site {
                 ));
             }
             Some(command) => {
-                let rti = Some(Launch {
-                    log: Some(options.logs.join("rti.log")),
-                    ..Launch::new(command)
-                });
-                let plan = Plan {
-                    address: options.addresses.first().cloned(),
-                    rti,
-                    restarts: RESTARTS,
-                    ..Plan::default()
-                };
-                Some(OwnRti::Started(Box::new(
-                    Supervisor::start(plan).map_err(supervised).map_err(failed)?.into(),
-                )))
+                let launch = Launch { command, log: options.logs.join("rti.log") };
+                let startup = all[0].connection.patience.max(STARTUP);
+                let rti = StartedRti::start(launch, options.addresses.first().cloned(), startup);
+                Some(OwnRti::Started(Box::new(rti.map_err(supervised).map_err(failed)?.into())))
             }
             None if is_local => {
-                let rti = Rti::start(&RtiOptions {
-                    listen: "127.0.0.1:0".to_owned(),
-                    ..RtiOptions::default()
-                })
-                .map_err(Error::failure)?;
+                let rti = Rti::start(&RtiOptions::default()).map_err(Error::failure)?;
                 tracing::info!("the RTI is listening on {}", rti.address());
                 Some(OwnRti::Embedded(rti))
             }
@@ -115,11 +104,9 @@ impl Site {
         (1..).zip(all).map(open).collect()
     }
 
-    fn supervisor(&self) -> Option<MutexGuard<'_, Supervisor>> {
+    fn started_rti(&self) -> Option<MutexGuard<'_, StartedRti>> {
         match self.rti.as_deref()? {
-            OwnRti::Started(supervisor) => {
-                Some(supervisor.lock().unwrap_or_else(PoisonError::into_inner))
-            }
+            OwnRti::Started(rti) => Some(rti.lock().unwrap_or_else(PoisonError::into_inner)),
             OwnRti::Embedded(_) => None,
         }
     }
@@ -127,27 +114,20 @@ impl Site {
     fn start(&mut self) -> Federated<()> {
         let own = match self.rti.as_deref() {
             Some(OwnRti::Embedded(rti)) => Some(rti.address()),
-            _ => self.supervisor().map(|it| it.address().to_owned()),
+            _ => self.started_rti().map(|it| it.address().to_owned()),
         };
         let address = &mut self.settings.connection.address;
         *address = own.unwrap_or(address.clone());
-        let address = Some(address.clone());
         if let Some(command) = &self.start_simulator {
-            let simulator = Some(Launch {
-                log: Some(self.log.clone()),
-                ..Launch::new(self.filled(command, &[]))
-            });
-            self.simulator = Some(
-                Supervisor::start(Plan { address, simulator, ..Plan::default() })
-                    .map_err(supervised)?,
-            );
+            let launch = Launch { command: self.filled(command, &[]), log: self.log.clone() };
+            self.simulator = Some(Process::start("the simulator", &launch).map_err(supervised)?);
         }
         Ok(())
     }
 
     fn filled(&self, command: &[String], more: &[(&str, &str)]) -> Vec<String> {
         let usual = [
-            (RTI_ADDRESS, &*self.settings.connection.address),
+            ("{rti}", &*self.settings.connection.address),
             ("{federation}", &self.settings.federation),
         ];
         let fill = |word: &String| {
@@ -163,11 +143,7 @@ impl Site {
     /// it may be stuck. Those that are not ours to run are left alone.
     pub(super) fn recover(&mut self) -> Federated<()> {
         (self.controller, self.simulator) = (None, None);
-        if let Some(mut rti) = self.supervisor()
-            && let Some(crash) = rti.crash()
-        {
-            rti.recover(&crash).map_err(supervised)?;
-        }
+        self.started_rti().map_or(Ok(()), |mut rti| rti.revive()).map_err(supervised)?;
         self.start()
     }
 
@@ -180,7 +156,7 @@ impl Site {
     ) -> Federated<Controller> {
         let mut controller =
             self.controller.take().map_or_else(|| Controller::join(&self.settings), Ok)?;
-        controller.await_simulator(&mut || self.simulator.as_mut()?.crash())?;
+        controller.await_simulator(&mut || self.simulator.as_mut()?.ending())?;
         let (scenario, seed) = load.unwrap_or_default();
         let run_command = || self.load(scenario, seed);
         let command =
@@ -191,7 +167,6 @@ impl Site {
 
     /// Keeps a controller whose run has gone well for the next one.
     pub(super) fn keep(&mut self, controller: Controller) {
-        self.supervisor().iter_mut().for_each(|rti| rti.note_progress());
         self.controller = Some(controller);
     }
 

@@ -52,7 +52,12 @@ impl LearningResult {
             external,
             ..LearningSummary::new(experiment, learned, pairs, validation)
         };
-        let report = learning_report(learned, &summary.validation, &summary.method);
+        let report = learning_report(
+            learned,
+            &summary.validation,
+            &summary.method,
+            summary.external.as_ref(),
+        );
         Ok(Self { best, front, tracks, summary, report })
     }
 

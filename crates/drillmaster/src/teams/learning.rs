@@ -176,6 +176,7 @@ impl TeamResult {
             ("Position error", format!("{} m", number(first.position_error))),
             ("Evaluations", evaluations.to_string()),
         ]);
+        self.summary.external.iter().for_each(|it| _ = page.paragraph(it.to_string()));
         page.heading("What the recordings show").list(findings);
         if !self.summary.route_given {
             page.paragraph("No route was given, so it was inferred from the tracks.");

@@ -6,6 +6,7 @@ use drillmaster_learn::{Epoch, Finalist, Learned};
 use drillmaster_report::{Chart, Page, Picture, Rendered, Tone, number};
 
 use super::{Validation, amount, counted, meters, percent};
+use crate::hla::ExternalSummary;
 
 /// Scores from here up mark a tree that could not be run.
 const HOPELESS: f64 = 1e20;
@@ -17,6 +18,7 @@ pub(crate) fn learning_report(
     learned: &Learned,
     validation: &Validation,
     method: &str,
+    external: Option<&ExternalSummary>,
 ) -> Rendered {
     let mut page = Page::new("A learned behavior")
         .subtitle(format!("From {}. Method: {method}.", validation.scope()));
@@ -31,6 +33,7 @@ pub(crate) fn learning_report(
     figures.push(("Nodes".to_owned(), number(learned.best.nodes as f64)));
     figures.push(("Trees tried".to_owned(), number(learned.evaluations as f64)));
     page.figures(&figures).paragraph(what_was_held_out(learned, validation.measured.unseen));
+    external.iter().for_each(|it| _ = page.paragraph(it.to_string()));
     validation.write_findings(&mut page);
     write_search(&mut page, learned);
     page.finish()

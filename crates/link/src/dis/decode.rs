@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::clock::{Clock, Reading};
 use super::layout::*;
 use crate::exercise::{
-    Detonation, EntityReport, Enumeration, Fire, Identifier, Impact, Message, Oddities, Spatial,
-    Stamped, damage_from_code, stance_from_code,
+    Detonation, EntityReport, Enumeration, Fire, Identifier, Impact, Message, Oddities, Request,
+    Spatial, Stamped, damage_from_code, stance_from_code,
 };
 
 /// Entities that are kept apart.
@@ -48,14 +48,6 @@ impl Pdu<'_> {
     fn enumeration(self, at: usize) -> Enumeration {
         Enumeration::from_bytes(self.array(at))
     }
-}
-
-/// A start or a stop, which its sender wants acknowledged.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Request {
-    pub(super) from: Identifier,
-    pub(super) number: u32,
-    pub(super) is_start: bool,
 }
 
 struct Known {
@@ -147,10 +139,8 @@ impl Decoder {
             ENTITY_STATE | ENTITY_STATE_UPDATE => return self.take_state(pdu, now, messages),
             FIRE => Message::Fire(fire(pdu)),
             DETONATION => Message::Detonation(detonation(pdu)),
-            _ if !self.is_addressed(pdu.id(18)) => return Ok(()),
-            _ if ![0, Identifier::ALL].contains(&pdu.id(18).entity) => {
-                return Err("starts and stops for single entities");
-            }
+            _ if self.member.is_some_and(|own| !pdu.id(18).addresses(own)) => return Ok(()),
+            _ if pdu.id(18).is_of_one_entity() => return Err(Request::FOR_ONE_ENTITY),
             START | RELIABLE_START => Message::Start,
             _ => Message::Stop { is_final: pdu.0[32] == TERMINATION },
         };
@@ -161,13 +151,6 @@ impl Decoder {
         let time = if self.member.is_some() { arrival } else { self.clock.of_event(sender, now) };
         messages.push(Stamped { time, message });
         Ok(())
-    }
-
-    /// Tools that mean everybody also leave the receiver at zero.
-    fn is_addressed(&self, to: Identifier) -> bool {
-        let fits = |field: u16, own: u16| [own, 0, Identifier::ALL].contains(&field);
-        self.member
-            .is_none_or(|own| fits(to.site, own.site) && fits(to.application, own.application))
     }
 
     fn take_state(

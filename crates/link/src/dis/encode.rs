@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::decode::Request;
 use super::layout::*;
 use crate::exercise::{
-    Detonation, EntityReport, Enumeration, Fire, Identifier, Message, damage_to_code,
+    Detonation, EntityReport, Enumeration, Fire, Identifier, Message, Request, damage_to_code,
     fitted_marking, stance_to_code,
 };
 
@@ -114,12 +113,14 @@ impl Encoder {
 
     /// Says that we comply with a start or a stop.
     pub(super) fn acknowledge(&self, time: f64, request: Request) -> Vec<u8> {
-        let flags = [0, if request.is_start { 3 } else { 4 }, 0, 1];
         let mut pdu = self.begin(time, ACKNOWLEDGE);
-        pdu.id(self.application).id(request.from).bytes(&flags).word(request.number).finish()
+        pdu.id(self.application)
+            .id(request.from)
+            .bytes(request.flags().as_flattened())
+            .word(request.number)
+            .finish()
     }
 
-    /// Timestamps are relative, which the lowest bit says by being zero.
     fn begin(&self, time: f64, kind: u8) -> Pdu {
         let family = match kind {
             ENTITY_STATE => 1,
@@ -128,7 +129,7 @@ impl Encoder {
         };
         let mut pdu = Pdu(Vec::with_capacity(160));
         pdu.bytes(&[self.version as u8, self.exercise, kind, family]);
-        pdu.word(((time.rem_euclid(HOUR) / STAMP_UNIT).round() as u32) << 1).zeros(4);
+        pdu.word(timestamp(time)).zeros(4);
         pdu
     }
 

@@ -34,3 +34,8 @@ pub(super) const TERMINATION: u8 = 2;
 pub(super) const HOUR: f64 = 3600.0;
 /// Seconds in a unit of a timestamp, without its lowest bit.
 pub(super) const STAMP_UNIT: f64 = HOUR / 2_147_483_648.0;
+
+/// The timestamp of some seconds. It is relative, which the lowest bit says by being zero.
+pub(crate) fn timestamp(time: f64) -> u32 {
+    ((time.rem_euclid(HOUR) / STAMP_UNIT).round() as u32) << 1
+}

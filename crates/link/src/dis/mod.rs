@@ -16,5 +16,6 @@ mod socket;
 pub use capture::{Capture, CaptureError, CaptureFormat, CaptureWriter, capture_of};
 pub use decode::Decoder;
 pub use encode::{Encoder, Version};
+pub(crate) use layout::timestamp;
 pub use live::{DisExercise, DisSettings};
 pub use socket::{Network, address};

@@ -47,6 +47,24 @@ pub enum Message {
     },
 }
 
+/// A start or a stop, which its sender wants acknowledged.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Request {
+    pub(crate) from: Identifier,
+    pub(crate) number: u32,
+    pub(crate) is_start: bool,
+}
+
+impl Request {
+    /// The oddity of those that are not obeyed.
+    pub(crate) const FOR_ONE_ENTITY: &str = "starts and stops for single entities";
+
+    /// In DIS and RPR: what is acknowledged, and that we comply.
+    pub(crate) fn flags(self) -> [[u8; 2]; 2] {
+        [[0, if self.is_start { 3 } else { 4 }], [0, 1]]
+    }
+}
+
 /// The state of an entity, as its owner tells it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct EntityReport {

@@ -18,6 +18,7 @@ mod spatial;
 
 pub use collecting::{ENUMERATION_COLUMN, IDENTIFIER_COLUMN, recording};
 pub use mapping::Mapping;
+pub(crate) use message::Request;
 pub use message::{
     Detonation, EntityReport, Fire, Impact, Message, Stamped, Value, damage_from_code,
     damage_to_code, stance_from_code, stance_to_code,

@@ -30,6 +30,17 @@ impl Identifier {
         (self != Self::default() && self.entity != Self::ALL).then_some(self)
     }
 
+    /// Whether, as a receiver, it takes in the application of `own`. Tools that mean everybody also
+    /// leave fields at zero.
+    pub(crate) fn addresses(self, own: Self) -> bool {
+        let fits = |field: u16, own: u16| [own, 0, Self::ALL].contains(&field);
+        fits(self.site, own.site) && fits(self.application, own.application)
+    }
+
+    pub(crate) fn is_of_one_entity(self) -> bool {
+        ![0, Self::ALL].contains(&self.entity)
+    }
+
     /// As DIS and RPR both encode it.
     pub fn to_bytes(self) -> [u8; 6] {
         let [[a, b], [c, d], [e, f]] =

@@ -1,11 +1,13 @@
-//! What a program prints: copied to its log, and watched for the lines that are waited for.
+//! What a program prints: copied to its log, and watched for the address that it listens on.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, PipeReader, Read, Write};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+/// What `drillmaster rti` prints before its address.
+pub(super) const LISTENING: &str = "listening on ";
 /// Longer lines are taken in pieces.
 const LONGEST_LINE: u64 = 4096;
 /// How many lines an error quotes.
@@ -19,30 +21,26 @@ pub(super) struct Output {
 
 #[derive(Default)]
 struct Seen {
-    /// For each text that is watched for, the rest of the first line that had it.
-    found: BTreeMap<String, Option<String>>,
+    address: Option<String>,
     last: VecDeque<String>,
     is_over: bool,
 }
 
 impl Output {
     /// Reads `pipe` on a thread of its own, so that the program never blocks on printing.
-    pub(super) fn watch(
-        pipe: PipeReader,
-        log: Option<File>,
-        texts: &[&str],
-    ) -> io::Result<Arc<Self>> {
+    pub(super) fn watch(pipe: PipeReader, log: File) -> io::Result<Arc<Self>> {
         let output = Arc::new(Self::default());
-        output.seen().found = texts.iter().map(|text| (text.to_string(), None)).collect();
+
         let shared = output.clone();
-        std::thread::Builder::new().name("output".into()).spawn(move || shared.copy(pipe, log))?;
+        std::thread::Builder::new()
+            .name("output".into())
+            .spawn(move || shared.copy(pipe, Some(log)))?;
         Ok(output)
     }
 
-    /// What follows `text` in its line, waiting at most `limit` for that line.
-    pub(super) fn after(&self, text: &str, limit: Duration) -> Option<String> {
-        let rest = |seen: &Seen| seen.found.get(text).cloned().flatten();
-        rest(&self.wait(limit, |seen| rest(seen).is_some()))
+    /// The first that it has named, waiting at most `limit` for that.
+    pub(super) fn address(&self, limit: Duration) -> Option<String> {
+        self.wait(limit, |seen| seen.address.is_some()).address.clone()
     }
 
     /// Waits briefly for the end of what an ended program has printed, which a child of its own may
@@ -83,8 +81,8 @@ impl Output {
 
 impl Seen {
     fn note(&mut self, line: &str) {
-        for (text, rest) in self.found.iter_mut().filter(|(_, rest)| rest.is_none()) {
-            *rest = line.split_once(text.as_str()).map(|(_, rest)| rest.to_owned());
+        if let Some((_, address)) = line.split_once(LISTENING) {
+            self.address.get_or_insert_with(|| address.trim().to_owned());
         }
         if !line.trim().is_empty() {
             // Control characters would act on the terminal that shows the error.

@@ -215,7 +215,7 @@ fn check_rpr(fom: &Fom) {
         Message::Start,
         Message::Stop { is_final: true },
     ] {
-        let (name, parameters) = to_interaction(&message, &|id| Some(id.to_string())).unwrap();
+        let (name, parameters) = to_interaction(&message, 1, &|id| Some(id.to_string())).unwrap();
         let class = fom.interactions.find(name).unwrap();
         for (parameter, bytes) in &parameters {
             let member = fom

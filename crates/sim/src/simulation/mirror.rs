@@ -39,6 +39,8 @@ struct Charge {
     entity: EntityId,
     command: Option<Command>,
     weapon: Option<AimOrder>,
+    /// When its reloading ends.
+    loaded_at: Option<f64>,
 }
 
 /// The built-in world as a view of an outside one, whose first entities are the scenario's.
@@ -65,8 +67,12 @@ impl<'a> Mirror<'a> {
         let recorder = Some(Recorder::new(scenario.entities.len()));
         let unstarted = Simulation::unstarted(scenario.into(), seed);
         let simulation = Simulation { recorder, told: Some(Told::default()), ..unstarted };
-        let charges =
-            controlled.iter().map(|&entity| Charge { entity, command: None, weapon: None });
+        let charges = controlled.iter().map(|&entity| Charge {
+            entity,
+            command: None,
+            weapon: None,
+            loaded_at: None,
+        });
         let mut mirror = Self { simulation, outside, charges: charges.collect() };
         mirror.simulation.state.entities.iter_mut().for_each(|entity| entity.is_present = false);
         let sightings = mirror.reflect();
@@ -125,6 +131,12 @@ impl<'a> Mirror<'a> {
                 tasks.push(
                     order.map_or(Task::HoldFire, |order| weapon_task(order, world.state(id), now)),
                 );
+            }
+            let loaded_at = world.entity(id).gun.loaded_at;
+            if std::mem::replace(&mut charge.loaded_at, loaded_at) != loaded_at
+                && loaded_at.is_some()
+            {
+                tasks.push(Task::Reload);
             }
             if world.entity(id).is_active() {
                 tasks.iter().try_for_each(|task| self.outside.task(id, task))?;
@@ -201,7 +213,9 @@ impl<'a> Mirror<'a> {
         match kind {
             HappeningKind::Fired => {
                 world.entity_mut(entity).felt[Stimulus::OwnShot as usize] = now;
-                world.entity_mut(entity).gun.shots += 1;
+                let gun = &mut world.entity_mut(entity).gun;
+                gun.shots += 1;
+                gun.magazine = gun.magazine.saturating_sub(self.outside.takes_reloads().into());
                 world.log(Some(entity), Stimulus::OwnShot.event(), |scenario, details| {
                     name.map(|name| details.put("weapon", name));
                     details.entity("target", other, scenario);

@@ -44,6 +44,10 @@ impl Simulation {
                 self.reload_if_empty(id);
                 order(Mark::Entity(target), true, seconds)
             }
+            Task::Reload => {
+                self.start_reloading(id);
+                return self.weapon(id).is_some();
+            }
             Task::Move(command) => {
                 self.command(id, command);
                 return true;
@@ -58,11 +62,17 @@ impl Simulation {
         true
     }
 
-    /// No task says when to reload, so that is the simulator's to see to.
+    /// RPR and NETN have no task that says when to reload.
     pub(super) fn reload_if_empty(&mut self, id: EntityId) {
+        if self.entity(id).gun.magazine == 0 {
+            self.start_reloading(id);
+        }
+    }
+
+    fn start_reloading(&mut self, id: EntityId) {
         let loaded_at = self.weapon(id).map(|weapon| self.time() + weapon.reload);
         let gun = &mut self.entity_mut(id).gun;
-        if gun.magazine == 0 && gun.reserve > 0 {
+        if gun.reserve > 0 {
             gun.loaded_at = gun.loaded_at.or(loaded_at);
         }
     }

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Write};
 use std::net::SocketAddr;
 use std::process::{Child, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
@@ -15,6 +16,9 @@ const LIFELINE: &str = "DRILLMASTER_ENDS_WITH_INPUT";
 const LISTENING: &str = "listening for DIS";
 /// For a process's first line.
 const PATIENCE: Duration = Duration::from_secs(120);
+
+/// Set when the demo ends its processes, whose complaints about each other are then of no interest.
+static IS_ENDING: AtomicBool = AtomicBool::new(false);
 
 /// In a process that a demo started, sees to it that it does not outlive the demo.
 pub(crate) fn end_with_demo() {
@@ -51,6 +55,7 @@ impl Background {
             for line in log.lines().map_while(io::Result::ok) {
                 match line.find(LISTENING) {
                     Some(at) => _ = from_log.send(line[at..].to_owned()),
+                    None if IS_ENDING.load(Ordering::Relaxed) => {}
                     None => _ = writeln!(io::stderr(), "{line}"),
                 }
             }
@@ -113,6 +118,7 @@ impl Backgrounds {
 impl Drop for Backgrounds {
     /// The latest first, so that none sees a server that it depends on go away.
     fn drop(&mut self) {
+        IS_ENDING.store(!self.0.is_empty(), Ordering::Relaxed);
         while self.0.pop().is_some() {}
     }
 }

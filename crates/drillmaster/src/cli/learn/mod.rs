@@ -94,6 +94,12 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let mut folder = ResultFolder::new(out)?;
     let experiment = arguments.experiment()?;
     arguments.hla.require_address(&experiment.hla)?;
+    let counts_runs = arguments.repeats.is_some() || arguments.external_evaluations.is_some();
+    if counts_runs && !experiment.hla.has_address() {
+        return Err(Error::input(
+            "--repeats and --external-evaluations are for a federation; add --hla ADDR",
+        ));
+    }
     spare_recordings(experiment.recordings(), out)?;
     let journal = out.join("checkpoint.jsonl");
     let checkpoint = match arguments.resume {

@@ -7,10 +7,15 @@ use crate::{Error, Result, ResultFolder};
 
 use super::{Arguments, spare_recordings, where_to_look};
 use crate::cli::console;
+use crate::cli::hla_options::HlaArguments;
 
 pub(super) fn run(path: &Path, arguments: &Arguments) -> Result<()> {
     if arguments.resume {
         return Err(Error::input("learning models keeps no checkpoint; leave out --resume"));
+    } else if arguments.hla != HlaArguments::default() {
+        return Err(Error::input(
+            "models are learned from recordings alone; leave out the options for HLA, and `run` the result there",
+        ));
     }
     let out = &arguments.out;
     let mut folder = ResultFolder::new(out)?;

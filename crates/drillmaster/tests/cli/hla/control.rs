@@ -47,6 +47,7 @@ fn every_kind_of_movement_is_carried_with_a_delay_and_with_ticks_of_several_step
 #[test]
 fn a_recording_holds_what_the_simulator_did_and_names_its_scenario() {
     let sandbox = with_walk();
+    sandbox.write("walk.toml", WALK.replace("\"90 s\"", "\"90 s\"\nstep = \"0.5 s\""));
     let federation = Federation::simulating(&sandbox, "walk.toml");
     sandbox.run("run walk.toml --out local");
     sandbox.run(&format!("record {} --load walk --out loaded", federation.hla));
@@ -140,6 +141,25 @@ fn stance_aim_and_fire_are_carried_and_only_what_is_perceived_is_known() {
 }
 
 #[test]
+fn a_soldier_fires_and_reloads_when_it_does_in_process() {
+    let sandbox = Sandbox::new();
+    let tough = "type.soldier.armor = 1000";
+    sandbox.write("duel.toml", format!("{DUEL}{tough}"));
+    let tree = "selector { sequence { magazine < 25  reload }  fire(nearest_enemy)  wait }";
+    sandbox.write("sentry.drill", format!("drill 1  tree sentry {{ {tree} }}"));
+    let federation = Federation::simulating(&sandbox, "duel.toml");
+    sandbox.run("run duel.toml --out local");
+    sandbox.run(&format!("run duel.toml {} --out outside", federation.hla));
+    let times = |folder, name: &str| {
+        let events = tracks(&sandbox, folder).events.into_iter();
+        events.filter(|it| it.name == name).map(|it| it.time).collect::<Vec<_>>()
+    };
+    assert!(times("local", "reload").len() > 4 && times("local", "fired").len() > 30);
+    assert_eq!(times("local", "reload"), times("outside", "reload"));
+    assert_eq!(times("local", "fired").len(), times("outside", "fired").len());
+}
+
+#[test]
 fn a_refused_task_is_logged_and_an_absent_entity_is_named() {
     let sandbox = with_walk();
     let federation = Federation::simulating(&sandbox, "walk.toml");
@@ -158,7 +178,7 @@ fn a_refused_task_is_logged_and_an_absent_entity_is_named() {
 
     sandbox.write("other.toml", WALK.replace("F1-W1", "F2-W1"));
     let output = sandbox
-        .exits_with(1, &format!("run other.toml {hla} --load walk --patience 0.7 --out other"));
+        .exits_with(1, &format!("run other.toml {hla} --load walk --patience 2.5 --out other"));
     let message = String::from_utf8_lossy(&output.stderr);
     for part in ["loading it again", "`F2-W1[c]` has not appeared", "has F1-W1[c], W1"] {
         assert!(message.contains(part), "{message}");
@@ -172,7 +192,7 @@ fn what_cannot_be_carried_is_refused_before_anything_is_joined() {
         .replace("DrillmasterSetStance", "Other");
     sandbox.write("plain.xml", plain);
     for (action, options, cause) in [
-        ("reload", "", "`reload`, which RPR and NETN-ETR cannot carry"),
+        ("release", "", "`release`, which RPR and NETN-ETR cannot carry"),
         (
             "set_stance(prone)",
             "--fom plain.xml",
@@ -205,4 +225,8 @@ fn the_real_fom_alone_carries_a_follower() {
         &format!("run walk.toml {} {fom} --load walk --out again", federation.hla),
         &["nothing that loads"],
     );
+    // This federation has been created without NETN's MIM.
+    let federation = Federation::simulating(&sandbox, "walk.toml");
+    sandbox.run(&format!("run walk.toml {} {fom} --out joined", federation.hla));
+    assert!(farthest_apart(&tracks(&sandbox, "outside"), &tracks(&sandbox, "joined")) < 0.01);
 }

@@ -20,6 +20,8 @@ fn the_demo_learns_the_follower_in_few_outside_runs() {
     let summary = sandbox.json("d/summary.json");
     assert!((1..=20).contains(&summary["external_evaluations"].as_u64().unwrap()));
     assert!(summary["body"]["lag"].as_f64().unwrap() > 0.0);
+    assert!(sandbox.read("d/report.html").contains("Runs in the outside simulator"));
+    assert_eq!(sandbox.json("d/run/summary.json")["outcome"], "ended by the exercise");
     assert_eq!(tracks(&sandbox, "d/run").tracks[0].times.len(), 701);
 
     // A walk that the learner has not seen: the same ways, with the follower starting elsewhere.
@@ -111,37 +113,32 @@ fn the_thesis_scores_every_candidate_outside_however_many_federations_share_the_
 }
 
 #[test]
-fn bounding_overwatch_is_recorded_learned_and_run() {
-    let sandbox = Sandbox::new();
-    let route = include_str!("../../../../../examples/bounding/route.csv");
-    let scenario = include_str!("../../../../../examples/bounding/alternating.toml");
-    sandbox.write("route.csv", route);
-    sandbox.write("shown.toml", scenario);
-    sandbox.write(
-        "alternating.drill",
-        include_str!("../../../../../examples/bounding/alternating.drill"),
-    );
-    sandbox.write("ours.toml", scenario);
-    sandbox.write(
-        "idle.toml",
-        scenario.replace(
-            "behavior = \"alternating.drill\"",
-            "body = { tick = \"0.5 s\", speed = \"3 m/s\", turn_rate = \"90 deg/s\" }",
-        ),
-    );
-    let federation = Federation::simulating(&sandbox, "shown.toml idle.toml");
-    let hla = &federation.hla;
-    sandbox.run(&format!("record {hla} --load shown --origin 0,0 --interval 0.5 --out recorded"));
-    sandbox.run(&format!(
-        "learn recorded --team A,B --route route.csv {hla} --threads 1 --out learned"
-    ));
-    assert_eq!(sandbox.json("learned/summary.json")["external_evaluations"], 1);
-    sandbox.run(&format!("run ours.toml {hla} --load idle --out run"));
-    for folder in ["recorded", "run"] {
-        assert_eq!(
-            check_run(Tactic::Alternating, &tracks(&sandbox, folder), &parse_route(route)),
-            Ok(()),
-            "{folder}"
-        );
+fn bounding_overwatch_is_recorded_learned_and_run_on_a_new_route() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/bounding");
+    let example = |name: &str| std::fs::read_to_string(format!("{folder}/{name}")).unwrap();
+    for tactic in Tactic::BOTH {
+        let (sandbox, name) = (Sandbox::new(), tactic.name());
+        for file in
+            [&format!("{name}.toml"), &format!("{name}.drill"), "route.csv", "new-route.csv"]
+        {
+            sandbox.write(file, example(file));
+        }
+        // Left to themselves, the simulator's soldiers would stand at the start of the new route.
+        let with = |line| example("new-route.toml").replace("behavior = \"soldier.drill\"", line);
+        sandbox.write("idle.toml", with(""));
+        sandbox.write("ours.toml", with("behavior = 'learned/best.drill'"));
+        let federation = Federation::simulating(&sandbox, &format!("{name}.toml idle.toml"));
+        let hla = &federation.hla;
+        sandbox.run(&format!("record {hla} --load {name} --origin 0,0 --out recorded"));
+        sandbox.run(&format!("learn recorded --team A,B {hla} --threads 1 --out learned"));
+        let summary = sandbox.json("learned/summary.json");
+        assert_eq!(summary["external_evaluations"], 1);
+        assert!(summary["external"]["error"].as_f64().unwrap() > 0.0);
+        sandbox.run(&format!("run ours.toml {hla} --load idle --out run"));
+        for (folder, route) in [("recorded", "route.csv"), ("run", "new-route.csv")] {
+            let (run, route) = (tracks(&sandbox, folder), parse_route(&example(route)));
+            assert_eq!(check_run(tactic, &run, &route), Ok(()), "{name}, {folder}");
+            assert!(check_run(tactic.other(), &run, &route).is_err());
+        }
     }
 }

@@ -8,6 +8,8 @@ mod own;
 mod proxy;
 mod recovery;
 mod rti;
+mod stranger;
+mod strangers;
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
@@ -44,6 +46,21 @@ fn with_walk() -> Sandbox {
     sandbox
 }
 
+/// Waits until something is so, and fails if that takes minutes.
+#[track_caller]
+fn eventually(mut is_so: impl FnMut() -> bool) {
+    let start = std::time::Instant::now();
+    while !is_so() {
+        assert!(start.elapsed().as_secs() < 180, "it never comes about");
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+}
+
+/// A file's text, or none while it is not there.
+fn text(sandbox: &Sandbox, name: &str) -> String {
+    std::fs::read_to_string(sandbox.path(name)).unwrap_or_default()
+}
+
 /// A process that is killed when this is dropped.
 struct Program(Child);
 
@@ -62,12 +79,10 @@ impl Program {
     fn listening(sandbox: &Sandbox, options: &str) -> Self {
         let mut command = sandbox.command(&format!("record {options} --interval 1 --out heard"));
         let mut listener = Self(command.stdout(Stdio::null()).spawn().unwrap());
-        while !std::fs::read_to_string(sandbox.path("heard/tracks.csv"))
-            .is_ok_and(|it| it.contains("W1,"))
-        {
+        eventually(|| {
             assert!(listener.0.try_wait().unwrap().is_none());
-            std::thread::sleep(std::time::Duration::from_millis(20));
-        }
+            text(sandbox, "heard/tracks.csv").contains("W1,")
+        });
         listener
     }
 }

@@ -1,9 +1,8 @@
 //! `drillmaster rti`.
 
-use std::time::Duration;
-
-use super::Program;
 use super::own::with_post;
+use super::proxy::Proxy;
+use super::{Program, eventually, farthest_apart, text, tracks, with_walk};
 use crate::sandbox::Sandbox;
 
 fn add_certificates(sandbox: &Sandbox) {
@@ -29,6 +28,24 @@ fn it_serves_tls_at_the_address_that_it_prints() {
 }
 
 #[test]
+fn a_tree_keeps_its_track_over_a_tls_connection_that_is_cut_again_and_again() {
+    let sandbox = with_walk();
+    add_certificates(&sandbox);
+    sandbox.write("walk.toml", sandbox.read("walk.toml").replace("90 s", "300 s"));
+    let (_rti, address) =
+        Program::start(&sandbox, "rti --listen 127.0.0.1:0 --certificate signed.pem --key key.pem");
+    let proxy = Proxy::to(address.strip_prefix("tls://").unwrap().parse().unwrap());
+    // The frame with the FOM must get through whole.
+    proxy.cut_every(50_000);
+    let hla = format!("--hla tls://{} --trust authority.pem", proxy.address);
+    let _simulator = Program::start(&sandbox, &format!("simulate walk.toml {hla}"));
+    let messages = sandbox.exits_with(0, &format!("run walk.toml {hla} --out cut")).stderr;
+    assert!(String::from_utf8(messages).unwrap().contains("resumed the session"));
+    sandbox.run("run walk.toml --out local");
+    assert!(farthest_apart(&tracks(&sandbox, "local"), &tracks(&sandbox, "cut")) < 0.01);
+}
+
+#[test]
 fn what_it_cannot_serve_with_is_refused() {
     let sandbox = Sandbox::new();
     add_certificates(&sandbox);
@@ -48,24 +65,16 @@ fn what_it_cannot_serve_with_is_refused() {
 #[test]
 #[cfg(target_os = "linux")]
 fn an_rti_that_was_started_for_a_run_does_not_outlive_it_even_if_that_is_killed() {
-    let within_a_minute = |is_so: &dyn Fn() -> bool| {
-        (0..3000).any(|_| {
-            std::thread::sleep(Duration::from_millis(20));
-            is_so()
-        })
-    };
     let sandbox = with_post();
     sandbox.write("rti.sh", "\"$1\" rti --listen 127.0.0.1:0 & echo $! > id; wait");
     let start = format!("sh rti.sh '{}'", env!("CARGO_BIN_EXE_drillmaster"));
     let mut command = sandbox.command("run post.toml --out out --start-rti");
     let run = Program(command.arg(start).spawn().unwrap());
-    let text = |name| std::fs::read_to_string(sandbox.path(name)).unwrap_or_default();
-    assert!(within_a_minute(
-        &|| text("out/rti.log").contains("listening") && !text("id").is_empty()
-    ));
+    let text = |name| text(&sandbox, name);
+    eventually(|| text("out/rti.log").contains("listening") && !text("id").is_empty());
     let stat = format!("/proc/{}/stat", text("id").trim());
     let is_running = || std::fs::read_to_string(&stat).is_ok_and(|it| !it.contains(") Z "));
     assert!(is_running());
     drop(run);
-    assert!(within_a_minute(&|| !is_running()));
+    eventually(|| !is_running());
 }

@@ -8,8 +8,8 @@ use prost::Message as _;
 use super::objects::REQUEST_UPDATE;
 use super::types::Handle;
 use super::{
-    AttributeHandle, Callback, ClassHandle, Federate, InteractionHandle, ObjectHandle,
-    ParameterHandle, Result, RtiError,
+    AttributeHandle, Callback, ClassHandle, Federate, FederateHandle, InteractionHandle,
+    ObjectHandle, ParameterHandle, Result, RtiError,
 };
 use crate::hla::protocol::callbacks::{CallbackRequest, Notice};
 use crate::hla::protocol::calls::{Answer, Call, CallRequest, CallResponse};
@@ -146,6 +146,7 @@ impl Federate {
                 object: ObjectHandle(self.decode_handle(&found.object)?),
                 class: ClassHandle(self.decode_handle(&found.class)?),
                 name: found.name,
+                owner: FederateHandle(self.decode_handle(&found.producer)?),
             },
             Notice::Reflect(message) | Notice::ReflectWithTime(message) => Callback::Reflected {
                 object: ObjectHandle(self.decode_handle(&message.of)?),

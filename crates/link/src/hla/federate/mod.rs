@@ -14,8 +14,8 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
 pub use types::{
-    Advance, AttributeHandle, Callback, ClassHandle, ConnectOptions, InteractionHandle,
-    ObjectHandle, ParameterHandle, RtiError, TimeType,
+    Advance, AttributeHandle, Callback, ClassHandle, ConnectOptions, FederateHandle,
+    InteractionHandle, ObjectHandle, ParameterHandle, RtiError, TimeType,
 };
 
 pub use super::fom::{Module as FomModule, Order};

@@ -178,6 +178,8 @@ handles! {
     InteractionHandle,
     /// A parameter of an interaction and of its subclasses.
     ParameterHandle,
+    /// One federate.
+    FederateHandle,
     /// One object instance.
     ObjectHandle,
 }
@@ -187,7 +189,7 @@ handles! {
 #[expect(missing_docs, reason = "the fields are the standard's")]
 pub enum Callback {
     /// An object exists. `class` is the nearest to its own that this federate subscribes to.
-    Discovered { object: ObjectHandle, class: ClassHandle, name: String },
+    Discovered { object: ObjectHandle, class: ClassHandle, name: String, owner: FederateHandle },
     /// Some of an object's attributes have new values.
     Reflected {
         object: ObjectHandle,

@@ -10,6 +10,7 @@ use crate::hla::fom::Value;
 
 pub(super) const TASK: &str = "SMC_EntityControl.Task";
 pub(super) const CANCEL: &str = "SMC_EntityControl.CancelTasks";
+pub(super) const REQUEST_STATUS: &str = "SMC_EntityControl.RequestTaskStatus";
 pub(super) const STATUS: &str = "ETR_TaskStatus";
 pub(super) const SENSOR_UPDATE: &str = "ETR_SensorEvent.EntitySensorUpdate";
 const MOVE_TO: &str = "SMC_EntityControl.Task.MoveToLocation";
@@ -17,11 +18,25 @@ const MOVE_IN_DIRECTION: &str = "SMC_EntityControl.Task.MoveInDirection";
 const CHANGE_SPEED: &str = "SMC_EntityControl.Task.ChangeSpeed";
 const CHANGE_HEADING: &str = "SMC_EntityControl.Task.ChangeHeading";
 const DIRECT_FIRE: &str = "SMC_EntityControl.Task.DirectFire";
+const FOLLOW: &str = "SMC_EntityControl.Task.FollowEntity";
+const WAIT: &str = "SMC_EntityControl.Task.OtherActivity";
 const FACE: &str = "SMC_EntityControl.Task.DrillmasterFace";
 const SET_STANCE: &str = "SMC_EntityControl.Task.DrillmasterSetStance";
 const AIM: &str = "SMC_EntityControl.Task.DrillmasterAim";
-pub(super) const TASKS: [&str; 8] =
-    [MOVE_TO, MOVE_IN_DIRECTION, CHANGE_SPEED, CHANGE_HEADING, DIRECT_FIRE, FACE, SET_STANCE, AIM];
+const RELOAD: &str = "SMC_EntityControl.Task.DrillmasterReload";
+pub(super) const TASKS: [&str; 11] = [
+    MOVE_TO,
+    MOVE_IN_DIRECTION,
+    CHANGE_SPEED,
+    CHANGE_HEADING,
+    DIRECT_FIRE,
+    FOLLOW,
+    WAIT,
+    FACE,
+    SET_STANCE,
+    AIM,
+    RELOAD,
+];
 
 /// Milliseconds of a task that lasts until it is canceled: a year.
 const UNTIL_CANCELED: f64 = 31_536_000_000.0;
@@ -41,6 +56,18 @@ pub(super) enum Status {
     Error = 5,
 }
 
+/// What a task of movement asks beyond its first command.
+pub(super) enum Course {
+    /// Going on to these points, of which the last comes first, and stopping there.
+    Through(Vec<Vec2>),
+    /// Keeping a place by another entity, in meters.
+    Beside { leader: EntityId, ahead: f64, right: f64 },
+    /// Coming to this heading.
+    Turn(Vec2),
+    /// Standing until its time is up.
+    Wait,
+}
+
 /// A kind of task that a FOM may be able to carry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ability {
@@ -52,6 +79,8 @@ pub enum Ability {
     Aim,
     /// Firing on an entity.
     Fire,
+    /// Reloading.
+    Reload,
 }
 
 impl Model {
@@ -62,6 +91,7 @@ impl Model {
             Ability::Stance => &[SET_STANCE],
             Ability::Aim => &[AIM],
             Ability::Fire => &[DIRECT_FIRE],
+            Ability::Reload => &[RELOAD],
         };
         let missing = needed.iter().copied().find(|name| self.interaction(name).is_none());
         missing.or((!self.has_unique_ids()).then_some("HLAobjectRoot.UniqueId"))
@@ -151,24 +181,42 @@ pub(super) fn encode(
         Task::Fire(target, seconds) => {
             one(DIRECT_FIRE, vec![("Target", unique_id(target)), duration(seconds)])
         }
+        Task::Reload => one(RELOAD, Vec::new()),
         Task::TakeOver | Task::HoldFire | Task::Added(..) => Vec::new(),
     }
 }
 
-/// The task in an interaction, for an entity in a state that has a command in force. None if it
-/// is unknown or malformed.
+/// The task in an interaction and its course, for an entity in a state that has a command in force.
+/// None if it is unknown or malformed.
 pub(super) fn decode(
     class: &str,
     parameters: &Value,
     (ground, state, command): (Ground, EntityState, Command),
     entity: &dyn Fn(&Value) -> Option<EntityId>,
-) -> Option<Task> {
+) -> Option<(Task, Option<Course>)> {
     let number = |name| parameters.at(name).number().filter(|it| it.is_finite()).map(as_written);
     let (speed, seconds) =
         (number("Speed").filter(|it| *it >= 0.0), number("Duration").map(|it| it / 1000.0));
     let (point, target) = (|| ground.point(parameters.at("Location")), parameters.at("Target"));
-    Some(match class {
-        MOVE_TO => Task::Move(Command::GoTo { point: point()?, speed: speed? }),
+    let mut course = None;
+    let task = match class {
+        MOVE_TO => {
+            let path = parameters.at("Path").items().iter().map(|it| ground.point(it));
+            let mut points = way(state.position, &path.collect::<Option<Vec<_>>>()?, point()?);
+            let point = points.pop()?;
+            course = Some(Course::Through(points));
+            Task::Move(Command::GoTo { point, speed: speed? })
+        }
+        FOLLOW => {
+            let leader = entity(parameters.at("FollowedEntity"))?;
+            course =
+                Some(Course::Beside { leader, ahead: -number("Behind")?, right: number("Right")? });
+            Task::Move(Command::Stop)
+        }
+        WAIT => {
+            course = Some(Course::Wait);
+            Task::Move(Command::Stop)
+        }
         MOVE_IN_DIRECTION => Task::Move(Command::Go {
             direction: Vec2::from_heading(number("Direction")?),
             speed: speed?,
@@ -179,19 +227,39 @@ pub(super) fn decode(
             (Command::Go { direction, .. }, speed) => Command::Go { direction, speed },
             (_, speed) => Command::Go { direction: state.heading, speed },
         }),
-        CHANGE_HEADING => Task::Move(match (command, Vec2::from_heading(number("Heading")?)) {
-            (Command::Go { speed, .. } | Command::GoTo { speed, .. }, direction) => {
-                Command::Go { direction, speed }
-            }
-            (_, direction) => Command::Face(state.position + direction * FAR_AHEAD),
-        }),
+        CHANGE_HEADING => {
+            let direction = Vec2::from_heading(number("Heading")?);
+            course = Some(Course::Turn(direction));
+            Task::Move(match command {
+                Command::Go { speed, .. } | Command::GoTo { speed, .. } => {
+                    Command::Go { direction, speed }
+                }
+                _ => Command::Face(state.position + direction * FAR_AHEAD),
+            })
+        }
         FACE => Task::Move(Command::Face(point()?)),
         SET_STANCE => Task::Stance(stance_from_code(number("Stance")? as u32)?),
         AIM if target.bytes() == [0; 16] => Task::Look(number("Angle")?, seconds?),
         AIM => Task::AimAt(entity(target)?, seconds?),
+        RELOAD => Task::Reload,
         DIRECT_FIRE => Task::Fire(entity(target)?, seconds?),
         _ => return None,
-    })
+    };
+    Some((task, course))
+}
+
+/// The points to go to, the first one last. ETR has an entity join a path at the point that is
+/// nearest to it, and leave it at the one that is nearest to its destination.
+fn way(here: Vec2, path: &[Vec2], destination: Vec2) -> Vec<Vec2> {
+    let nearest = |to: Vec2| {
+        (0..path.len()).min_by(|&a, &b| path[a].distance(to).total_cmp(&path[b].distance(to)))
+    };
+    let taken =
+        nearest(here).zip(nearest(destination)).and_then(|(first, last)| path.get(first..=last));
+    let mut points = vec![destination];
+    points.extend(taken.unwrap_or_default().iter().rev());
+    points.dedup();
+    points
 }
 
 /// The shortest decimal that gives a single-precision number: 1.2, not 1.2000000477.

@@ -7,16 +7,17 @@ use std::time::{Duration, Instant};
 use super::{FederationError, Model, Result, Settings, Timing};
 use crate::exercise::Pace;
 use crate::hla::federate::{
-    Advance, AttributeHandle, Callback, ClassHandle, Federate, InteractionHandle, ObjectHandle,
-    Order, ParameterHandle, TimeType,
+    Advance, AttributeHandle, Callback, ClassHandle, Federate, FederateHandle, InteractionHandle,
+    ObjectHandle, Order, ParameterHandle, RtiError, TimeType,
 };
-use crate::hla::fom::{ClassId, Datatype, MemberId, Value};
+use crate::hla::fom::{ClassId, Classes, Datatype, MemberId, Value};
+use crate::hla::rpr;
 
 pub(super) type Values = Vec<(MemberId, Vec<u8>)>;
 
 /// What the others have said. Times are logical.
 pub(super) enum News {
-    Discovered { object: ObjectHandle, class: ClassId, name: String },
+    Discovered { object: ObjectHandle, class: ClassId, name: String, owner: FederateHandle },
     Reflected { object: ObjectHandle, values: Values, time: Option<f64> },
     Removed { object: ObjectHandle, time: Option<f64> },
     Requested { object: ObjectHandle },
@@ -43,6 +44,23 @@ impl<C, M: Copy + PartialEq> Declared<C, M> {
         let id = |handle| self.members.iter().find(|it| it.1 == handle).map(|it| it.0);
         values.into_iter().filter_map(|(handle, bytes)| Some((id(handle)?, bytes))).collect()
     }
+}
+
+/// Looks up the members of a class that are used. The federation may lack those of the root, since
+/// a MIM can add to that, and only the one who creates a federation gives its MIM.
+fn handles<H>(
+    all: &Classes,
+    class: ClassId,
+    is_used: impl Fn(MemberId) -> bool,
+    mut find: impl FnMut(&str) -> std::result::Result<H, RtiError>,
+) -> Result<Vec<(MemberId, H)>> {
+    let is_of_root = |id| all.lineage(class).last().is_some_and(|root| all.has_member(root, id));
+    let found =
+        all.members(class).filter(|it| is_used(it.0)).filter_map(|(id, it)| match find(&it.name) {
+            Err(error) if error.is("NameNotFound") && is_of_root(id) => None,
+            found => Some(found.map(|handle| (id, handle))),
+        });
+    Ok(found.collect::<std::result::Result<_, _>>()?)
 }
 
 pub(super) struct Member {
@@ -99,10 +117,10 @@ impl Member {
         if !self.classes.contains_key(&class) {
             let objects = &self.model.fom.objects;
             let handle = self.federate.class(objects.class(class).map_or("", |it| &it.name))?;
-            let members = (objects.members(class).filter(|it| attributes.contains(&it.0)))
-                .map(|(id, it)| Ok((id, self.federate.attribute(handle, &it.name)?)));
-            self.classes
-                .insert(class, Declared { handle, members: members.collect::<Result<_>>()? });
+            let used = |id| attributes.contains(&id);
+            let members =
+                handles(objects, class, used, |name| self.federate.attribute(handle, name))?;
+            self.classes.insert(class, Declared { handle, members });
         }
         Ok((self.classes[&class].handle, self.classes[&class].handles()))
     }
@@ -135,7 +153,7 @@ impl Member {
         time: Option<f64>,
     ) -> Result<()> {
         let values = self.classes[&self.objects[&object]].outgoing(values);
-        Ok(self.federate.update(object, &values, &[], self.stamp(time))?)
+        Ok(self.federate.update(object, &values, &self.tag(time), self.stamp(time))?)
     }
 
     pub(super) fn delete(&mut self, object: ObjectHandle, time: f64) -> Result<()> {
@@ -148,11 +166,13 @@ impl Member {
             let interactions = &self.model.fom.interactions;
             let handle =
                 self.federate.interaction(interactions.class(class).map_or("", |it| &it.name))?;
-            let members = interactions
-                .members(class)
-                .map(|(id, it)| Ok((id, self.federate.parameter(handle, &it.name)?)));
-            self.interactions
-                .insert(class, Declared { handle, members: members.collect::<Result<_>>()? });
+            let members = handles(
+                interactions,
+                class,
+                |_| true,
+                |name| self.federate.parameter(handle, name),
+            )?;
+            self.interactions.insert(class, Declared { handle, members });
         }
         Ok(self.interactions[&class].handle)
     }
@@ -163,7 +183,12 @@ impl Member {
     }
 
     /// Publishes the class first, if this is the first of it.
-    pub(super) fn send(&mut self, class: ClassId, values: &Values, time: f64) -> Result<()> {
+    pub(super) fn send(
+        &mut self,
+        class: ClassId,
+        values: &Values,
+        time: Option<f64>,
+    ) -> Result<()> {
         let handle = self.interaction(class)?;
         if !self.sent.contains(&class) {
             self.federate.publish_interaction(handle)?;
@@ -173,7 +198,7 @@ impl Member {
             self.sent.push(class);
         }
         let values = self.interactions[&class].outgoing(values);
-        Ok(self.federate.send(handle, &values, &[], self.stamp(Some(time)))?)
+        Ok(self.federate.send(handle, &values, &self.tag(time), self.stamp(time))?)
     }
 
     /// Sends the fields of a record as the parameters of their names, where the FOM has those.
@@ -194,7 +219,7 @@ impl Member {
                 values.push((id, bytes.map_err(blamed)?));
             }
         }
-        self.send(class, &values, time)
+        self.send(class, &values, Some(time))
     }
 
     /// Parameters as the fields of a record. Those that cannot be read are left out.
@@ -215,6 +240,10 @@ impl Member {
         let member = self.model.fom.interactions.member(parameter).expect("it is the FOM's");
         let datatype = self.model.fom.datatype_of(member).map_err(FederationError::input)?;
         Ok(self.datatypes.entry(parameter).or_insert(datatype).clone())
+    }
+
+    fn tag(&self, time: Option<f64>) -> Vec<u8> {
+        rpr::tag(time.unwrap_or_else(|| self.now()))
     }
 
     fn stamp(&self, time: Option<f64>) -> Option<f64> {
@@ -269,7 +298,7 @@ impl Member {
 
     fn news(&mut self, callback: Callback) -> Result<Option<News>> {
         Ok(match callback {
-            Callback::Discovered { object, class, name } => {
+            Callback::Discovered { object, class, name, owner } => {
                 let Some((&class, declared)) = self.classes.iter().find(|it| it.1.handle == class)
                 else {
                     return Ok(None);
@@ -277,7 +306,7 @@ impl Member {
                 // An update may hold any subset of the attributes, and some never change.
                 self.federate.request_update(object, &declared.handles())?;
                 self.objects.insert(object, class);
-                Some(News::Discovered { object, class, name })
+                Some(News::Discovered { object, class, name, owner })
             }
             Callback::Reflected { object, values, time, .. } => {
                 (self.objects.get(&object)).map(|class| News::Reflected {

@@ -9,6 +9,7 @@
 
 mod controlling;
 mod etr;
+mod hearing;
 mod member;
 mod model;
 mod objects;
@@ -16,22 +17,24 @@ mod orders;
 mod participant;
 mod serving;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::sync::Arc;
 use std::time::Duration;
 
 pub use self::controlling::{Controller, Loading};
 pub use self::etr::Ability;
-use self::member::{Member, News};
+use self::member::Member;
 pub use self::model::Model;
 use self::objects::{Object, Objects};
 pub use self::participant::Participant;
 pub use self::serving::{Served, Server, Staged};
-use crate::exercise::{Exercise, ExerciseError, Identifier, Message, Oddities, Stamped};
-use crate::hla::federate::{Advance, ConnectOptions, ObjectHandle, RtiError};
+use crate::exercise::{
+    EntityReport, Exercise, ExerciseError, Identifier, Message, Oddities, Stamped,
+};
+use crate::hla::federate::{Advance, ConnectOptions, FederateHandle, ObjectHandle, RtiError};
 use crate::hla::fom::{ClassId, Value};
-use crate::hla::rpr::{INTERACTIONS, from_interaction, to_interaction};
+use crate::hla::rpr::{INTERACTIONS, Parameters, to_interaction};
 
 /// The attribute by which NETN addresses an entity.
 const UNIQUE_ID: &str = "UniqueId";
@@ -113,8 +116,12 @@ pub struct Federation {
     objects: Objects,
     patience: Duration,
     delay: Duration,
-    /// Whether a run is under way that is lost without its simulator.
-    needs_entities: bool,
+    /// The simulators without which the run that is under way is lost.
+    needed: BTreeSet<FederateHandle>,
+    /// The reports, with their times, of entities that have yet to say who they are.
+    unnamed: BTreeMap<ObjectHandle, Vec<(f64, EntityReport)>>,
+    /// How many starts and stops have been sent.
+    requests: u32,
     /// The member's time at which the exercise's clock read zero.
     epoch: f64,
     /// For a listener, what is taken from a stamp to give the member's time, and the latest so.
@@ -150,7 +157,9 @@ impl Federation {
             } else {
                 settings.connection.patience
             },
-            needs_entities: false,
+            needed: BTreeSet::new(),
+            unnamed: BTreeMap::new(),
+            requests: 0,
             delay: settings.delay,
             epoch: 0.0,
             stamps: None,
@@ -166,122 +175,33 @@ impl Federation {
         Ok(joined)
     }
 
-    /// Lets time pass, and takes in all that comes.
-    fn pass(&mut self, time: f64, how: Advance) -> Result<()> {
-        let mut news = self.member.advance(time, how, self.patience)?;
-        if how == Advance::Available
-            && self.member.timing == Timing::Managed
-            && !self.delay.is_zero()
-        {
-            std::thread::sleep(self.delay);
-            news.extend(self.member.advance(time, how, self.patience)?);
-        }
-        // Several updates of one entity at one time make one report.
-        let mut reported = BTreeMap::new();
-        news.into_iter().try_for_each(|(news, arrival)| self.take(news, arrival, &mut reported))?;
-        self.needs_entities &=
-            self.messages.iter().all(|it| it.message != Message::Stop { is_final: true });
-        match self.needs_entities && self.objects.theirs.is_empty() {
-            true => Err(FederationError::failure(
-                "the simulator has left the federation, with all its entities",
-            )),
-            false => Ok(()),
-        }
-    }
-
-    fn date(&mut self, stamp: Option<f64>, arrival: f64) -> f64 {
-        match (self.member.timing, stamp.filter(|it| it.is_finite())) {
-            (Timing::Managed, stamp) => stamp.unwrap_or(arrival),
-            (Timing::Real, _) => arrival,
-            (Timing::Listening, None) => self.stamps.map_or(arrival, |(_, latest)| latest),
-            (Timing::Listening, Some(stamp)) => {
-                let offset = self.stamps.map_or(stamp - arrival.ceil(), |(offset, _)| offset);
-                self.stamps.insert((offset, stamp - offset)).1
-            }
-        }
-    }
-
-    fn take(
-        &mut self,
-        news: News,
-        arrival: f64,
-        reported: &mut BTreeMap<ObjectHandle, usize>,
-    ) -> Result<()> {
-        let model = self.member.model.clone();
-        match news {
-            News::Discovered { object, class, name } => {
-                self.objects.discover(&model, object, class, name)
-            }
-            News::Requested { object } => self.objects.repeat(&mut self.member, object)?,
-            News::Reflected { object, values, time } => {
-                let time = self.date(time, arrival);
-                self.objects.reflect(&model, object, &values, time, &mut self.oddities);
-                if let Some(entity) = self.objects.theirs.get(&object).filter(|it| it.is_complete())
-                {
-                    let report = Stamped {
-                        time,
-                        message: Message::Entity(self.objects.report_at(&model, entity, time)),
-                    };
-                    match reported.get(&object).filter(|&&index| self.messages[index].time == time)
-                    {
-                        Some(&index) => self.messages[index] = report,
-                        None => {
-                            reported.insert(object, self.messages.len());
-                            self.messages.push(report);
-                        }
-                    }
-                }
-            }
-            News::Removed { object, time } => {
-                let (time, gone) = (self.date(time, arrival), self.objects.theirs.remove(&object));
-                self.messages
-                    .extend(gone.map(|it| Stamped { time, message: Message::Left(it.report.id) }));
-            }
-            News::Received { class, values, time } => {
-                let time = self.date(time, arrival);
-                let parameter = |name: &str| {
-                    let id = model.fom.interactions.find_member(class, name)?;
-                    values.iter().find(|it| it.0 == id).map(|it| &it.1[..])
-                };
-                let identifier = |name: &str| {
-                    self.objects.all().find(|it| it.instance_name == name).map(|it| it.report.id)
-                };
-                match from_interaction(model.interaction_name(class), &parameter, &identifier) {
-                    Some(message) => self.messages.push(Stamped { time, message }),
-                    None => self.interactions.push(Interaction {
-                        class,
-                        parameters: self.member.record_of(&values),
-                        time,
-                    }),
-                }
-            }
-        }
-        Ok(())
-    }
-
     /// Sends a message, stamped with a time of the member's.
     fn tell(&mut self, time: f64, message: &Message) -> Result<()> {
-        let model = self.member.model.clone();
+        self.requests += u32::from(matches!(message, Message::Start | Message::Stop { .. }));
         let instance_name = |id: Identifier| {
             self.objects.all().find(|it| it.report.id == id).map(|it| it.instance_name.clone())
         };
-        match (message, to_interaction(message, &instance_name)) {
+        match (message, to_interaction(message, self.requests, &instance_name)) {
             (Message::Entity(report), _) => {
                 let object = Object::new(report.clone(), String::new(), Vec::new());
                 self.objects.publish(&mut self.member, object, None, time)
             }
             (Message::Left(id), _) => self.objects.withdraw(&mut self.member, *id, time),
-            (_, interaction) => {
-                let Some((class, parameters)) =
-                    interaction.and_then(|it| Some((model.interaction(it.0)?, it.1)))
-                else {
-                    return Ok(());
-                };
-                let member =
-                    |(name, bytes)| Some((model.fom.interactions.find_member(class, name)?, bytes));
-                self.member.send(class, &parameters.into_iter().filter_map(member).collect(), time)
-            }
+            (_, interaction) => interaction.map_or(Ok(()), |it| self.send_encoded(it, Some(time))),
         }
+    }
+
+    /// Sends as much of an interaction as the FOM has.
+    fn send_encoded(
+        &mut self,
+        (class, parameters): (&str, Parameters),
+        time: Option<f64>,
+    ) -> Result<()> {
+        let model = self.member.model.clone();
+        let Some(class) = model.interaction(class) else { return Ok(()) };
+        let member =
+            |(name, bytes)| Some((model.fom.interactions.find_member(class, name)?, bytes));
+        self.member.send(class, &parameters.into_iter().filter_map(member).collect(), time)
     }
 }
 

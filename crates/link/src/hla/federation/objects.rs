@@ -8,7 +8,7 @@ use drillmaster_behavior::Type;
 use super::member::{Member, Values};
 use super::{Model, Result, UNIQUE_ID, Uuid};
 use crate::exercise::{self, EntityReport, Identifier, Oddities};
-use crate::hla::federate::ObjectHandle;
+use crate::hla::federate::{FederateHandle, ObjectHandle};
 use crate::hla::fom::{ClassId, MemberId, Value};
 use crate::hla::rpr::{Attribute, LIFE_FORM_CLASS, class_of};
 
@@ -32,8 +32,12 @@ pub(super) struct Object {
     pub(super) time: Option<f64>,
     pub(super) instance_name: String,
     pub(super) unique_id: Option<Uuid>,
+    /// None for one of ours.
+    pub(super) owner: Option<FederateHandle>,
     /// By added observation.
     pub(super) values: Vec<f64>,
+    /// The attributes that have come with stamps.
+    stamped: BTreeSet<MemberId>,
     /// Which of its identifier and its marking have come, and when it was discovered.
     introduced: ([bool; 2], Instant),
 }
@@ -45,7 +49,9 @@ impl Object {
             time: None,
             instance_name,
             unique_id: None,
+            owner: None,
             values,
+            stamped: BTreeSet::new(),
             introduced: ([false; 2], Instant::now()),
         }
     }
@@ -53,6 +59,15 @@ impl Object {
     pub(super) fn is_complete(&self) -> bool {
         self.time.is_some()
             && (self.introduced.0 == [true; 2] || self.introduced.1.elapsed() > INTRODUCTION)
+    }
+
+    /// Drops the unstamped values of attributes that come with stamps. They answer somebody's
+    /// request for an update, and nothing tells at what time they were true.
+    pub(super) fn sift(&mut self, values: &mut Values, is_stamped: bool) {
+        match is_stamped {
+            true => self.stamped.extend(values.iter().map(|it| it.0)),
+            false => values.retain(|it| !self.stamped.contains(&it.0)),
+        }
     }
 
     /// Its marking, or else its identifier.
@@ -135,6 +150,7 @@ impl Objects {
         object: ObjectHandle,
         class: ClassId,
         name: String,
+        owner: FederateHandle,
     ) {
         if model.fom.objects.is_a(class, model.entities()) {
             self.discoveries += 1;
@@ -145,8 +161,8 @@ impl Objects {
                 self.discoveries as u16 & 0x7FFF,
             );
             let report = EntityReport { id, ..EntityReport::default() };
-            self.theirs
-                .insert(object, Object::new(report, name, vec![f64::NAN; self.shared.len()]));
+            let entity = Object::new(report, name, vec![f64::NAN; self.shared.len()]);
+            self.theirs.insert(object, Object { owner: Some(owner), ..entity });
         }
     }
 

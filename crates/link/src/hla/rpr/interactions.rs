@@ -1,7 +1,7 @@
 //! Fire, detonation, start and stop. They refer to entities by the names of their object instances.
 
 use super::{Numbers, doubles, singles};
-use crate::exercise::{Detonation, Enumeration, Fire, Identifier, Impact, Message};
+use crate::exercise::{Detonation, Enumeration, Fire, Identifier, Impact, Message, Request};
 
 /// The classes of the interactions.
 pub const INTERACTIONS: [&str; 4] = [FIRE, DETONATION, START, STOP];
@@ -17,8 +17,10 @@ const TERMINATION: u8 = 2;
 pub type Parameters = Vec<(&'static str, Vec<u8>)>;
 
 /// The class and parameters of a message; none for a message that RPR has no interaction for.
+/// `request` numbers a start or a stop.
 pub fn to_interaction(
     message: &Message,
+    request: u32,
     instance_name: &dyn Fn(Identifier) -> Option<String>,
 ) -> Option<(&'static str, Parameters)> {
     let object = |id: Option<Identifier>| {
@@ -41,7 +43,7 @@ pub fn to_interaction(
             ("OriginatingEntity", vec![0; 6]),
             ("ReceivingEntity", vec![0xFF; 6]),
             ("RealWorldTime", vec![0; 8]),
-            ("RequestIdentifier", vec![0; 4]),
+            ("RequestIdentifier", request.to_be_bytes().into()),
         ]
     };
     let (class, common, own) = match *message {
@@ -117,4 +119,29 @@ pub fn from_interaction<'a>(
         STOP => Message::Stop { is_final: numbers("Reason").take() == Some([TERMINATION]) },
         _ => return None,
     })
+}
+
+/// The request in a start or a stop, and whom it is for.
+pub(crate) fn request_in<'a>(
+    class: &str,
+    parameter: &dyn Fn(&str) -> Option<&'a [u8]>,
+) -> Option<(Request, Identifier)> {
+    let numbers = |name| Numbers(parameter(name).unwrap_or_default());
+    let id = |name| numbers(name).take().map(Identifier::from_bytes).unwrap_or_default();
+    let number = numbers("RequestIdentifier").take().map_or(0, u32::from_be_bytes);
+    let request = Request { from: id("OriginatingEntity"), number, is_start: class == START };
+    [START, STOP].contains(&class).then(|| (request, id("ReceivingEntity")))
+}
+
+/// The class and parameters that say that an application complies.
+pub(crate) fn acknowledgment(request: Request, own: Identifier) -> (&'static str, Parameters) {
+    let [what, response] = request.flags();
+    let parameters = vec![
+        ("OriginatingEntity", Identifier { entity: 0, ..own }.to_bytes().into()),
+        ("ReceivingEntity", request.from.to_bytes().into()),
+        ("RequestIdentifier", request.number.to_be_bytes().into()),
+        ("AcknowledgeFlag", what.into()),
+        ("ResponseFlag", response.into()),
+    ];
+    ("Acknowledge", parameters)
 }

@@ -6,6 +6,12 @@ mod interactions;
 
 pub use entity::{Attribute, ENTITY_CLASS, LIFE_FORM_CLASS, class_of};
 pub use interactions::{INTERACTIONS, Parameters, from_interaction, to_interaction};
+pub(crate) use interactions::{acknowledgment, request_in};
+
+/// The user's tag of a message, by which RPR peers date it: a DIS timestamp in hexadecimal.
+pub(crate) fn tag(time: f64) -> Vec<u8> {
+    format!("{:08X}", crate::dis::timestamp(time)).into()
+}
 
 /// Big-endian numbers, one after another.
 struct Numbers<'a>(&'a [u8]);

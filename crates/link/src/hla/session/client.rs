@@ -16,6 +16,9 @@ use crate::hla::protocol::frame::{self, Frame, Kind, NO_NUMBER, status};
 /// How long a federate that is leaving waits for the RTI to confirm it.
 const FAREWELL: Duration = Duration::from_secs(2);
 
+/// How long to knock at a closed port, since the RTI may have been started just before us.
+const STARTUP: Duration = Duration::from_secs(2);
+
 pub(crate) struct Client(Arc<Shared>);
 
 struct Shared {
@@ -44,8 +47,18 @@ impl Client {
         };
         let route = Route::to(options).map_err(RtiError::Settings)?;
         let request = Frame::greeting(Kind::NewSession, 0, 0, &[frame::VERSION]);
-        let (reader, writer, answer) =
-            route.greet(&request, options.silence).map_err(unreachable)?;
+        let (began, startup) = (Instant::now(), STARTUP.min(options.patience));
+        let (reader, writer, answer) = loop {
+            match route.greet(&request, options.silence) {
+                Err(error)
+                    if error.kind() == ErrorKind::ConnectionRefused
+                        && began.elapsed() < startup =>
+                {
+                    std::thread::sleep(Duration::from_millis(50));
+                }
+                greeted => break greeted.map_err(unreachable)?,
+            }
+        };
         let refusal = match (answer.kind, answer.word(0)) {
             (Kind::SessionStatus, Some(status::ACCEPTED)) => None,
             (Kind::SessionStatus, Some(status::BAD_VERSION)) => Some("it speaks another version"),

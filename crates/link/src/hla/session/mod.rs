@@ -33,9 +33,11 @@ pub(crate) fn place_of(address: &str) -> String {
     }
 }
 
-/// Adds `port` to an address that has none.
+/// Adds `port` to an address that has none. A port alone is on loopback.
 pub(crate) fn with_port(address: &str, port: u16) -> String {
-    if address.parse::<std::net::Ipv6Addr>().is_ok() {
+    if address.parse::<u16>().is_ok() {
+        format!("127.0.0.1:{address}")
+    } else if address.parse::<std::net::Ipv6Addr>().is_ok() {
         format!("[{address}]:{port}")
     } else if address.ends_with(']') || !address.contains(':') {
         format!("{address}:{port}")

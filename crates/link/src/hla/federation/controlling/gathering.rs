@@ -32,8 +32,7 @@ impl Controller {
     /// or without names until any is. A scenario whose entities do not appear is loaded again.
     pub fn gather(&mut self, loading: Option<Loading<'_>>, awaited: &[&str]) -> Result<()> {
         let patience = self.federation.patience;
-        self.federation.needs_entities = false;
-
+        self.federation.needed.clear();
         self.has_loaded = loading.is_some();
         for attempt in 1..=if self.has_loaded { LOADS } else { 1 } {
             if let Some(loading) = loading {
@@ -121,6 +120,7 @@ impl Controller {
         }
         self.federation.pass(self.time, Advance::Available)?;
         self.federation.messages.clear();
+        self.federation.unnamed.clear();
         self.federation.interactions.clear();
         Ok(())
     }
@@ -162,8 +162,8 @@ impl Controller {
 
     /// Starts the scenario if one was loaded. Another's exercise is left as it is.
     pub(super) fn start(&mut self) -> Result<()> {
-        self.federation.needs_entities = true;
         if self.has_loaded {
+            self.federation.needed = self.fresh().filter_map(|it| it.1.owner).collect();
             for object in self.federation.objects.theirs.values_mut() {
                 (object.time, object.report.spatial.is_frozen) =
                     (object.time.map(|_| self.time), false);

@@ -1,6 +1,7 @@
 //! Controlling the entities of a simulator: loading, starting, tasking and stopping.
 
 mod gathering;
+mod tasking;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,14 +11,13 @@ use drillmaster_world::{
 };
 
 pub use self::gathering::Loading;
-use super::etr::{self, Ground, Status};
+use super::etr::{self, Ability, Ground, Status};
 use super::objects::Object;
-use super::orders::Filling;
-use super::{Federation, FederationError, Interaction, Result, Settings, Uuid, new_uuid, tidy};
+
+use super::{Federation, FederationError, Interaction, Result, Settings, Uuid, tidy};
 use crate::exercise::{self, Identifier, Impact, Message, Spatial, Stamped};
 use crate::hla::federate::{Advance, ObjectHandle};
 use crate::hla::fom::Value;
-use crate::hla::mapping::{Fill, Form};
 
 /// An entity of the run.
 #[derive(Default)]
@@ -141,103 +141,6 @@ impl Controller {
             .find(|&entity| self.object(entity).is_some_and(&is_it))
     }
 
-    fn unique_id(&self, entity: EntityId) -> Value {
-        self.object(entity).and_then(|it| it.unique_id).map_or(Value::Unset, etr::uuid)
-    }
-
-    fn cancel(&mut self, entity: EntityId, slot: usize) -> Result<()> {
-        let task = self.parts[entity.0 as usize].tasks[slot]
-            .take()
-            .filter(|it| self.open.remove(it).is_some());
-        task.map_or(Ok(()), |task| {
-            self.send(etr::CANCEL, entity, vec![("Tasks", Value::List(vec![etr::uuid(task)]))])
-        })
-    }
-
-    fn send(
-        &mut self,
-        class: &str,
-        entity: EntityId,
-        mut parameters: Vec<(&str, Value)>,
-    ) -> Result<()> {
-        let model = &self.federation.member.model;
-        let (Some(class), Some(_)) = (model.interaction(class), self.object(entity)) else {
-            return Ok(());
-        };
-        parameters.push(("Entity", self.addressed(entity)?));
-        self.federation.member.send_record(class, &Value::record(parameters), self.time)
-    }
-
-    fn addressed(&self, entity: EntityId) -> Result<Value> {
-        Some(self.unique_id(entity)).filter(|it| *it != Value::Unset).ok_or_else(|| {
-            let name = &self.identities[entity.0 as usize].name;
-            FederationError::input(format!(
-                "`{name}` has no UniqueId, so its simulator takes no NETN-ETR tasks for it"
-            ))
-        })
-    }
-
-    fn give(&mut self, entity: EntityId, task: &Task) -> Result<()> {
-        let (model, Some(now)) = (self.federation.member.model.clone(), self.snapshot(entity))
-        else {
-            return Ok(());
-        };
-        let slot = match task {
-            Task::Added(index, arguments) => return self.give_added(entity, *index, arguments),
-            Task::TakeOver if self.unique_id(entity) == Value::Unset => return Ok(()),
-            Task::TakeOver => {
-                return self.send(etr::CANCEL, entity, vec![("Tasks", Value::List(Vec::new()))]);
-            }
-            Task::Stance(_) => None,
-            Task::Move(_) => Some(0),
-            _ => Some(1),
-        };
-        // ETR would queue a task behind the one under way.
-        slot.into_iter().try_for_each(|slot| self.cancel(entity, slot))?;
-        let ground = Ground { frame: self.frame, height: now.height };
-        for (class, parameters) in
-            etr::encode(task, &model, (ground, now.state.position), &|it| self.unique_id(it))
-        {
-            let (id, is_concurrent) = (new_uuid(), slot != Some(0));
-            let mode = ("TaskMode", Value::Integer(is_concurrent.into()));
-            self.send(
-                class,
-                entity,
-                vec![("TaskId", etr::uuid(id)), mode, ("TaskParameters", parameters)],
-            )?;
-            self.open.insert(id, (entity, class.rsplit('.').next().unwrap_or(class).to_owned()));
-            slot.into_iter().for_each(|slot| self.parts[entity.0 as usize].tasks[slot] = Some(id));
-        }
-        Ok(())
-    }
-
-    fn give_added(&mut self, entity: EntityId, index: usize, arguments: &[f64]) -> Result<()> {
-        let model = self.federation.member.model.clone();
-        let order = &model.binding.orders[index];
-        if order.fills.iter().any(|it| matches!(it.1, Fill::Entity(None, Form::UniqueId))) {
-            self.addressed(entity)?;
-        }
-        let now = |object: &Object| {
-            let mut now = object.clone();
-            now.report = self.federation.objects.report_at(&model, object, self.time);
-            now
-        };
-        let entities = arguments
-            .iter()
-            .map(|&it| Some(now(self.object(EntityId::from_value(it)?)?)))
-            .collect();
-        let record = order.write(&Filling {
-            me: self.object(entity),
-            arguments,
-            entities,
-            ..Filling::default()
-        });
-        if let Ok(id) = record.at("TaskId").bytes().try_into() {
-            self.open.insert(id, (entity, order.name.clone()));
-        }
-        self.federation.member.send_record(order.class, &record, self.time)
-    }
-
     fn pass(&mut self, seconds: f64) -> Result<Vec<Happening>> {
         self.time = tidy(self.time + seconds);
         self.federation.pass(self.time, Advance::Available)?;
@@ -346,5 +249,9 @@ impl OutsideWorld for Controller {
 
     fn has_ended(&self) -> bool {
         self.has_ended
+    }
+
+    fn takes_reloads(&self) -> bool {
+        self.federation.member.model.lack(Ability::Reload).is_none()
     }
 }
