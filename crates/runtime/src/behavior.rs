@@ -16,6 +16,8 @@ pub struct Behavior {
     pub(crate) asked_entry: Option<String>,
     pub(crate) compiled: core::Behavior,
     pub(crate) uses_messages: bool,
+    /// A hash of the text.
+    pub(crate) revision: u64,
     /// By the name of each `individual` block.
     individuals: Vec<(String, Arguments)>,
 }
@@ -36,6 +38,7 @@ impl Behavior {
         let individuals = read_individuals(&source, &compiled).map_err(|one| refuse(&[one]))?;
         Ok(Self {
             uses_messages: words.are_used_by(&compiled),
+            revision: messages::hash(text.as_bytes()),
             asked_entry: entry.map(str::to_owned),
             source,
             compiled,

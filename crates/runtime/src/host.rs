@@ -2,6 +2,7 @@
 
 use drillmaster_behavior as core;
 
+use crate::debug::Pose;
 use crate::{ActionId, Call, EntityId, ObservationId, Status};
 
 /// Your simulator, as behaviors see it.
@@ -17,6 +18,30 @@ pub trait Host {
 
     /// Stops an action that last returned [`Status::Running`], before any other starts in its place.
     fn halt(&mut self, entity: EntityId, id: ActionId);
+
+    /// Where an entity is. Only a [debugger](crate::debug) asks, for its map.
+    fn pose(&mut self, _entity: EntityId) -> Option<Pose> {
+        None
+    }
+}
+
+/// So that a `&mut dyn Host` can be passed where a host is expected.
+impl<H: Host + ?Sized> Host for &mut H {
+    fn observe(&mut self, entity: EntityId, id: ObservationId, arguments: &[f64]) -> f64 {
+        (**self).observe(entity, id, arguments)
+    }
+
+    fn act(&mut self, entity: EntityId, id: ActionId, arguments: &[f64], call: Call<'_>) -> Status {
+        (**self).act(entity, id, arguments, call)
+    }
+
+    fn halt(&mut self, entity: EntityId, id: ActionId) {
+        (**self).halt(entity, id);
+    }
+
+    fn pose(&mut self, entity: EntityId) -> Option<Pose> {
+        (**self).pose(entity)
+    }
 }
 
 /// The host as one entity sees it on one tick.

@@ -48,11 +48,13 @@
 //! | save and go on later, in the middle of actions | [`Runtime::save`], [`Runtime::restore`] |
 //! | take up an edited file while running | [`Runtime::reload`] |
 //! | ask why an entity does what it does | [`Runtime::watch`], [`Runtime::why`] |
+//! | let the studio attach | [`debug::Debugger`] |
 //!
 //! Every value is an `f64`: quantities in meters, seconds and degrees, booleans as 0 or 1, choices
 //! as their index, entities and other things as your own numbers for them. NaN is unknown, or `none`.
 
 mod behavior;
+pub mod debug;
 mod entity;
 mod error;
 mod host;

@@ -81,7 +81,7 @@ impl Runtime {
         self.behaviors.iter()
     }
 
-    pub(super) fn find_behavior(&self, name: &str) -> Result<u16> {
+    pub(crate) fn find_behavior(&self, name: &str) -> Result<u16> {
         let index = self.behaviors().position(|behavior| behavior.name() == name);
         index.map(|index| index as u16).ok_or_else(|| {
             let message = format!("no behavior is loaded as `{name}`");

@@ -6,6 +6,8 @@ mod saving;
 mod sharing;
 mod ticking;
 
+use std::sync::{Arc, Weak};
+
 use drillmaster_behavior::Boards;
 
 use crate::entity::Agent;
@@ -27,6 +29,10 @@ pub struct Runtime {
     /// time. `None` until that is next done.
     boards: Option<Boards>,
     outbox: Outbox,
+    /// How many ticks this process has made. A restore does not change it.
+    pub(crate) ticks: u64,
+    /// Alive while a debugger has a client.
+    attachment: Weak<()>,
 }
 
 impl Runtime {
@@ -45,6 +51,8 @@ impl Runtime {
             agents: Vec::new(),
             boards: None,
             outbox: Outbox::new(),
+            ticks: 0,
+            attachment: Weak::new(),
         }
     }
 
@@ -56,6 +64,11 @@ impl Runtime {
     /// The time of the last tick, or 0 before the first.
     pub fn now(&self) -> f64 {
         self.now
+    }
+
+    pub(crate) fn trace_all_during(&mut self, attachment: &Arc<()>) {
+        self.agents.iter_mut().filter(|agent| !agent.is_watched).for_each(Agent::forget_reasons);
+        self.attachment = Arc::downgrade(attachment);
     }
 
     fn place(&self, id: EntityId) -> Result<usize> {

@@ -75,7 +75,7 @@ impl Runtime {
         for agent in &mut new.agents {
             agent.is_watched = self.agent(agent.id).is_ok_and(|(old, _)| old.is_watched);
         }
-        *self = new;
+        *self = Self { ticks: self.ticks, attachment: self.attachment.clone(), ..new };
         Ok(())
     }
 }

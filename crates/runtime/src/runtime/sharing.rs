@@ -76,7 +76,7 @@ impl Runtime {
     }
 
     /// Applies the writes of a tick in entity order, and tells everyone.
-    pub(super) fn exchange(&mut self) {
+    pub(crate) fn exchange(&mut self) {
         if !self.behaviors.iter().any(Behavior::shares) {
             return;
         }

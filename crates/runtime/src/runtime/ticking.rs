@@ -39,14 +39,16 @@ impl Runtime {
     #[inline]
     fn tick_places(&mut self, places: std::ops::Range<usize>, host: &mut impl Host) {
         let (mut rest, now) = (&mut self.agents[places], self.now);
+        let traces_all = self.attachment.strong_count() > 0;
         while let Some(first) = rest.first_mut() {
             let index = first.behavior;
             let behavior = &self.behaviors[usize::from(index)];
             let mut ticked = 0;
-            if first.is_watched || behavior.uses_messages {
+            let is_traced = traces_all || first.is_watched;
+            if is_traced || behavior.uses_messages {
                 let seat = Seat { host: &mut *host as &mut dyn Host, entity: first.id, now };
                 first.status =
-                    Some(tick_in_full(first, behavior, seat, &self.words, &mut self.outbox));
+                    Some(tick_in_full(first, is_traced, behavior, seat, &self.words, &mut self.outbox));
                 ticked = 1;
             } else {
                 for agent in rest.iter_mut().take_while(|it| it.behavior == index && !it.is_watched)
@@ -61,6 +63,7 @@ impl Runtime {
     }
 
     fn end_tick(&mut self) {
+        self.ticks += 1;
         let mut outbox = std::mem::take(&mut self.outbox);
         for (sender, to, message) in outbox.drain(..) {
             match to {
@@ -90,15 +93,15 @@ impl Runtime {
 /// A tick with messages or reasons. It is compiled once, for any host.
 fn tick_in_full<'a>(
     agent: &'a mut Agent,
+    is_traced: bool,
     behavior: &Behavior,
     seat: Seat<'a, dyn Host + 'a>,
     words: &'a Words,
     outbox: &'a mut Outbox,
 ) -> Status {
-    let is_watched = agent.is_watched;
     let (state, details) = agent.parts();
     let postman = &mut Postman { seat, words, inbox: &mut details.inbox, outbox };
-    match is_watched {
+    match is_traced {
         true => behavior.compiled.tick_traced(state, postman, &mut details.trace),
         false => behavior.compiled.tick(state, postman),
     }

@@ -1,5 +1,6 @@
 //! The runtime as a host uses it.
 
+mod attaching;
 mod continuity;
 mod declaring;
 mod support;

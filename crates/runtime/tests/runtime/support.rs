@@ -27,6 +27,10 @@ impl Host for Log {
         if id.0 == 0 && *call.memory <= arguments[0] { Status::Running } else { Status::Success }
     }
 
+    fn pose(&mut self, entity: EntityId) -> Option<debug::Pose> {
+        Some(debug::Pose { x: entity.into(), y: 0.0, z: 0.0, heading: 90.0 })
+    }
+
     fn halt(&mut self, entity: EntityId, _: ActionId) {
         self.lines.push(format!("{entity} halt"));
     }
