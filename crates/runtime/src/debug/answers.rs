@@ -62,7 +62,8 @@ impl Session {
                 let untraced = Trace::new();
                 let trace = agent.details().map_or(&untraced, |details| &details.trace);
                 let describe = |value, ty: &_| values::describe(runtime, value, ty);
-                let inspection = behavior.compiled.inspect(&agent.state, trace, &behavior.source, &describe);
+                let inspection =
+                    behavior.compiled.inspect(&agent.state, trace, &behavior.source, &describe);
                 write_inspection(&inspection, rows);
             }
             "set" => set(runtime, EntityId(request.get()?), &request.text(), &request.text())?,
@@ -121,7 +122,8 @@ impl Session {
 fn set(runtime: &mut Runtime, id: EntityId, name: &str, text: &str) -> Result<()> {
     let (agent, behavior) = runtime.agent(id)?;
     let ty = behavior.compiled.type_named(&agent.state, name);
-    let ty = ty.ok_or_else(|| malformed(format!("entity {id} has no variable `{name:.60}` now")))?;
+    let ty =
+        ty.ok_or_else(|| malformed(format!("entity {id} has no variable `{name:.60}` now")))?;
     let value = values::read(runtime, text, ty)?;
     let (agent, behavior) = runtime.agent_mut(id)?;
     behavior.compiled.set_named(&mut agent.state, name, value);

@@ -99,7 +99,8 @@ impl Armed {
                 continue;
             }
             let (state, details) = agent.parts();
-            let (seat, outbox) = (Seat { host: &mut *host, entity, now }, &mut Outbox::new());
+            let (seat, outbox) =
+                (Seat { host: &mut *host as &mut dyn Host, entity, now }, &mut Outbox::new());
             let postman = &mut Postman { seat, words, inbox: &mut details.inbox, outbox };
             if span.is_none_or(|span| compiled.is_at(state, &details.trace, span))
                 && self.watch.as_ref().is_none_or(|watch| watch.holds(compiled, state, postman))

@@ -37,7 +37,9 @@ impl Client {
             Some((socket.replacen("localhost", "127.0.0.1", 1).parse::<SocketAddr>().ok()?, token))
         });
         let (socket, token) = parts.filter(|it| it.0.ip().is_loopback()).ok_or_else(|| {
-            malformed(format!("expected the address that the host shows: {SCHEME}127.0.0.1:PORT/TOKEN"))
+            malformed(format!(
+                "expected the address that the host shows: {SCHEME}127.0.0.1:PORT/TOKEN"
+            ))
         })?;
         let connect = || -> io::Result<_> {
             let stream = TcpStream::connect_timeout(&socket, PATIENCE)?;
@@ -149,7 +151,8 @@ impl Client {
                 Ok(_) => return Err(self.close("it has hung up")),
                 Err(cause) if is_timeout(&cause) => {
                     self.pending = Some((line, rows));
-                    let message = "the host does not answer; it must poll its debugger, also while paused";
+                    let message =
+                        "the host does not answer; it must poll its debugger, also while paused";
                     return Err(Error::new(ErrorKind::System, message));
                 }
                 Err(cause) => return Err(self.close(cause)),

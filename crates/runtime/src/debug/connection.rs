@@ -23,7 +23,13 @@ impl Connection {
     pub(super) fn new(stream: TcpStream) -> io::Result<Self> {
         stream.set_nonblocking(true)?;
         stream.set_nodelay(true)?;
-        Ok(Self { stream, input: Vec::new(), searched: 0, output: VecDeque::new(), is_admitted: false })
+        Ok(Self {
+            stream,
+            input: Vec::new(),
+            searched: 0,
+            output: VecDeque::new(),
+            is_admitted: false,
+        })
     }
 
     /// The next request, once it is whole and the last answer has gone. An error ends the connection.
@@ -50,7 +56,9 @@ impl Connection {
     pub(super) fn send(&mut self, text: &str) -> io::Result<()> {
         self.output.extend(text.as_bytes());
         while !self.output.is_empty() {
-            let Some(count) = progress(self.stream.write(self.output.as_slices().0))? else { break };
+            let Some(count) = progress(self.stream.write(self.output.as_slices().0))? else {
+                break;
+            };
             self.output.drain(..count);
         }
         Ok(())
@@ -61,7 +69,9 @@ impl Connection {
 fn progress(result: io::Result<usize>) -> io::Result<Option<usize>> {
     match result {
         Ok(0) => Err(ErrorKind::UnexpectedEof.into()),
-        Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => Ok(None),
+        Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {
+            Ok(None)
+        }
         other => other.map(Some),
     }
 }

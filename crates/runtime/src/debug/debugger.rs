@@ -86,7 +86,9 @@ impl Debugger {
             let Ok((stream, _)) = self.listener.accept() else { return };
             if self.connections.len() == CONNECTIONS {
                 // Those who connect and say nothing cannot keep others out.
-                let Some(oldest) = self.connections.iter().position(|it| !it.is_admitted) else { continue };
+                let Some(oldest) = self.connections.iter().position(|it| !it.is_admitted) else {
+                    continue;
+                };
                 self.connections.remove(oldest);
             }
             self.connections.extend(Connection::new(stream));
@@ -120,13 +122,17 @@ impl Debugger {
 
     fn admit(&mut self, mut hello: Row, runtime: &mut Runtime) -> Result<()> {
         if hello.kind != "hello" || hello.text() != VERSION.to_string() {
-            return Err(malformed(format!("this host speaks version {VERSION} of Drillmaster's protocol for attaching")));
+            return Err(malformed(format!(
+                "this host speaks version {VERSION} of Drillmaster's protocol for attaching"
+            )));
         }
         let given = hello.text();
         // In a time that does not tell how much of it is right.
         let difference = given.bytes().zip(self.token.bytes()).fold(0, |all, (a, b)| all | (a ^ b));
         if given.len() != self.token.len() || difference != 0 {
-            return Err(malformed("the token is wrong or old; use the whole address that the host shows"));
+            return Err(malformed(
+                "the token is wrong or old; use the whole address that the host shows",
+            ));
         }
         if self.attachment.is_none() {
             runtime.trace_all_during(self.attachment.insert(Arc::new(())));

@@ -59,7 +59,8 @@ impl Row {
 
     pub(super) fn maybe<T: FromStr>(&mut self) -> Result<Option<T>> {
         let text = self.text();
-        let unfit = |_| malformed(format!("`{text:.40}` does not fit its place in `{}`", self.kind));
+        let unfit =
+            |_| malformed(format!("`{text:.40}` does not fit its place in `{}`", self.kind));
         (!text.is_empty()).then(|| text.parse().map_err(unfit)).transpose()
     }
 

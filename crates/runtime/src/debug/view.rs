@@ -97,8 +97,12 @@ impl Overview {
         let mut all = Self::default();
         for mut row in rows {
             match row.kind.as_str() {
-                "clock" => (all.time, all.ticks, all.is_paused) = (row.get()?, row.get()?, row.get()?),
-                "stop" => all.stop = Some(Stop { breakpoint: row.get()?, entity: EntityId(row.get()?) }),
+                "clock" => {
+                    (all.time, all.ticks, all.is_paused) = (row.get()?, row.get()?, row.get()?)
+                }
+                "stop" => {
+                    all.stop = Some(Stop { breakpoint: row.get()?, entity: EntityId(row.get()?) })
+                }
                 "behavior" => all.behaviors.push(ListedBehavior {
                     name: row.text(),
                     entry: row.text(),
@@ -111,7 +115,9 @@ impl Overview {
                     action: row.maybe()?,
                     side: row.maybe()?,
                     pose: match row.maybe()? {
-                        Some(x) => Some(Pose { x, y: row.get()?, z: row.get()?, heading: row.get()? }),
+                        Some(x) => {
+                            Some(Pose { x, y: row.get()?, z: row.get()?, heading: row.get()? })
+                        }
                         None => None,
                     },
                 }),

@@ -47,8 +47,14 @@ impl Runtime {
             let is_traced = traces_all || first.is_watched;
             if is_traced || behavior.uses_messages {
                 let seat = Seat { host: &mut *host as &mut dyn Host, entity: first.id, now };
-                first.status =
-                    Some(tick_in_full(first, is_traced, behavior, seat, &self.words, &mut self.outbox));
+                first.status = Some(tick_in_full(
+                    first,
+                    is_traced,
+                    behavior,
+                    seat,
+                    &self.words,
+                    &mut self.outbox,
+                ));
                 ticked = 1;
             } else {
                 for agent in rest.iter_mut().take_while(|it| it.behavior == index && !it.is_watched)

@@ -58,7 +58,10 @@ fn a_client_steps_inspects_and_changes_a_host() {
         let overview = paused(client);
         assert_eq!((overview.ticks, overview.time), (4, 4.0));
         let (first, ada) = (&overview.entities[0], &overview.entities[2]);
-        assert_eq!((&*first.name, first.side, first.action.as_deref()), ("1", Some(1), Some("work")));
+        assert_eq!(
+            (&*first.name, first.side, first.action.as_deref()),
+            ("1", Some(1), Some("work"))
+        );
         assert_eq!((&*ada.name, ada.side), ("<b>\t\"Ada\"\n", None));
         assert_eq!(ada.pose, Some(Pose { x: 7.0, heading: 90.0, ..Pose::default() }));
 
@@ -72,11 +75,18 @@ fn a_client_steps_inspects_and_changes_a_host() {
         for (name, text) in [("gap", "1 km"), ("laps", "9"), ("alert", "true"), ("foe", "7")] {
             client.set(EntityId(1), name, text).unwrap();
         }
-        assert_eq!(["gap", "laps", "foe"].map(|name| value(client, 1, name)), ["1000 m", "9", &ada.name]);
+        assert_eq!(
+            ["gap", "laps", "foe"].map(|name| value(client, 1, name)),
+            ["1000 m", "9", &ada.name]
+        );
         assert_eq!([2, 7].map(|entity| value(client, entity, "alert")), ["true", "false"]);
-        assert!(client.set(EntityId(1), "gap", "3 s").unwrap_err().to_string().contains("a length"));
+        assert!(
+            client.set(EntityId(1), "gap", "3 s").unwrap_err().to_string().contains("a length")
+        );
 
-        assert!(client.reload("a", "drill 1\ntree t { wrok }").unwrap_err().to_string().contains("a:2"));
+        assert!(
+            client.reload("a", "drill 1\ntree t { wrok }").unwrap_err().to_string().contains("a:2")
+        );
         client.reload("a", "drill 1 tree t { note(1) }").unwrap();
         let reloaded = client.overview().unwrap();
         assert_ne!(reloaded.behaviors[0].revision, overview.behaviors[0].revision);
