@@ -7,6 +7,7 @@ pub mod cli;
 mod disguise;
 mod document;
 mod error;
+mod examples;
 // For the command line. It speaks in the types of an inner crate, and is not supported API.
 #[doc(hidden)]
 pub mod exercise;

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::error::Result;
 use crate::split::{Stretch, restarts};
-use crate::{Candidate, Epoch, Leaves, Scored, Scoring, Study, Tree, Watcher};
+use crate::{Candidate, Epoch, Generation, Leaves, Scored, Scoring, Study, Tree, Watcher};
 
 /// Stands in for an error that is infinite or unknown, so that scores can be summed and stored.
 pub(crate) const HOPELESS: f64 = 1e30;
@@ -59,6 +59,8 @@ pub struct Judge<'a> {
     cache: HashMap<u128, Score>,
     ticks: u64,
     epochs: Vec<Epoch>,
+    /// What [`score`](Self::score) has given since the last epoch.
+    offspring: Vec<Scored>,
 }
 
 /// Scores candidates one after another for one of several parallel jobs. It sees only what the
@@ -100,6 +102,7 @@ impl<'a> Judge<'a> {
             cache: HashMap::new(),
             ticks: 0,
             epochs: Vec::new(),
+            offspring: Vec::new(),
         }
     }
 
@@ -121,7 +124,9 @@ impl<'a> Judge<'a> {
     /// Scores candidates in parallel. After a request to stop, some may be left out.
     pub fn score(&mut self, candidates: Vec<Candidate>) -> Result<Vec<Scored>> {
         let scored = self.in_parallel(candidates, 1, |candidate, clerk| clerk.score(candidate))?;
-        Ok(scored.into_iter().flatten().collect())
+        let scored: Vec<Scored> = scored.into_iter().flatten().collect();
+        self.offspring.extend_from_slice(&scored);
+        Ok(scored)
     }
 
     /// Notes a generation for the report, and shows that `done` of `total` steps are done.
@@ -138,6 +143,14 @@ impl<'a> Judge<'a> {
             .map(|scored| scored.score.training_error())
             .fold(f64::INFINITY, f64::min);
         self.watcher.progress(done.min(total), total, best);
+        self.watcher.generation(&Generation {
+            objectives: &self.objective_names(),
+            offspring: &self.offspring,
+            population,
+            evaluations: epoch.evaluations,
+            file: &|candidate| self.study.file(candidate),
+        });
+        self.offspring.clear();
         self.epochs.push(epoch);
     }
 

@@ -45,7 +45,7 @@ pub use learning::{Finalist, Learned, learn};
 pub use leaves::{DEFAULT_LEAVES, Leaves, THESIS_LEAVES};
 pub use numeric::{gaussian, quantile, seeded};
 pub use objective::{Difference, Objective, objective};
-pub use problem::{Algorithm, Findings, Plan, Problem, Scoring, Watcher};
+pub use problem::{Algorithm, Findings, Generation, Plan, Problem, Scoring, Watcher};
 pub use refine::Refinement;
 pub use skeleton::Skeleton;
 pub use split::{Holding, Split};

@@ -4,7 +4,7 @@ use drillmaster_behavior::ast::File;
 use drillmaster_world::{Pair, Setting};
 
 use crate::error::Result;
-use crate::{DEFAULT_LEAVES, Judge, Objective, Score, Scored, Skeleton};
+use crate::{Candidate, DEFAULT_LEAVES, Judge, Objective, Score, Scored, Skeleton};
 
 /// What to learn, and from what.
 #[non_exhaustive]
@@ -136,6 +136,9 @@ pub trait Watcher: Sync {
     /// The search has done `done` of `total` steps, and its least training error is `best`.
     fn progress(&self, _done: usize, _total: usize, _best: f64) {}
 
+    /// A generation has been bred, and its survivors chosen.
+    fn generation(&self, _generation: &Generation<'_>) {}
+
     /// One more candidate has been scored. They come in the same order on any number of threads.
     fn evaluated(&self, _file: &dyn Fn() -> File) {}
 
@@ -153,6 +156,21 @@ pub trait Watcher: Sync {
     fn remember(&self, _key: u128, _score: &Score) -> Result<()> {
         Ok(())
     }
+}
+
+/// One step of a search, as a [`Watcher`] sees it.
+#[non_exhaustive]
+pub struct Generation<'a> {
+    /// The names of [`Scored::objectives`].
+    pub objectives: &'a [String],
+    /// The trees that were tried since the generation before.
+    pub offspring: &'a [Scored],
+    /// Those that go on.
+    pub population: &'a [Scored],
+    /// The different candidates scored so far.
+    pub evaluations: usize,
+    /// Writes a candidate as a complete behavior.
+    pub file: &'a dyn Fn(&Candidate) -> File,
 }
 
 /// Nobody is watching.

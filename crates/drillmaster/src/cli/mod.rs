@@ -31,6 +31,9 @@ use std::sync::OnceLock;
 use crate::Result;
 use clap::{Parser, Subcommand};
 
+pub(crate) use self::demo::LIFELINE;
+pub(crate) use self::learn::spare_recordings;
+
 static LAUNCHER: OnceLock<Vec<OsString>> = OnceLock::new();
 
 /// Runs the program, once in a process, and gives its exit code. The first argument is its name.

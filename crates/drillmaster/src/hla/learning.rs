@@ -208,6 +208,10 @@ impl Watcher for Again<'_> {
         self.0.progress(done, total, best);
     }
 
+    fn generation(&self, generation: &drillmaster_learn::Generation<'_>) {
+        self.0.generation(generation);
+    }
+
     fn should_stop(&self) -> bool {
         self.0.should_stop()
     }

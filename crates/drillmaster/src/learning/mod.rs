@@ -30,9 +30,9 @@ mod writing;
 
 pub use drillmaster_behavior::ast::Composite;
 pub use drillmaster_learn::{
-    Algorithm, Breeding, Candidate, Difference, Findings, Judge, Leaf, LearnError, Leaves,
-    Mutation, MutationWeight, Objective, Plan, Refinement, Score, Scored, Scoring, Stock, Study,
-    Thesis, Tree, Watcher,
+    Algorithm, Breeding, Candidate, Difference, Findings, Generation, Judge, Leaf, LearnError,
+    Leaves, Mutation, MutationWeight, Objective, Plan, Refinement, Score, Scored, Scoring, Stock,
+    Study, Thesis, Tree, Watcher,
 };
 pub use drillmaster_world::{Body, EntityState, Episode, Setting};
 

@@ -1,7 +1,9 @@
 //! The studio's services that need the whole product.
 
+mod examples;
 mod scenarios;
 mod scene;
+mod teaching;
 
 use std::path::Path;
 
@@ -18,6 +20,9 @@ pub(crate) fn open(folder: &Path, listen: Option<&str>) -> Result<Server> {
     drillmaster_formats::confine_to(folder.root());
     // Messages then name files as the page does.
     std::env::set_current_dir(folder.root()).map_err(Error::failure)?;
+    let server = server.with("examples", examples::Examples::new(&folder));
+    let server = server.with("recordings", teaching::Recordings::new(&folder));
+    let server = server.with("learning", teaching::Learning::new(&folder));
     Ok(server)
 }
 

@@ -81,6 +81,11 @@ impl TeamScores {
         Ok(Self { version: 1, replays, written: behaviors.len(), behaviors })
     }
 
+    /// The first behavior's meters of position error on the first team.
+    pub(crate) fn position_error(&self) -> f64 {
+        self.replays[0].position_error
+    }
+
     /// The recordings with their teams as the first behavior moves them. Those of the other
     /// behaviors have its name after theirs, and those of several recordings the recording's before.
     pub fn tracks(&self) -> Recording {

@@ -90,7 +90,8 @@ impl Validation {
         page.notice(if self.beats_baselines { Tone::Good } else { Tone::Warning }, &self.verdict);
     }
 
-    fn figures(&self) -> Vec<(String, String)> {
+    /// The errors that matter most, each after its name.
+    pub(crate) fn figures(&self) -> Vec<(String, String)> {
         let (own, baseline) = (judged(&self.measured), &self.measured.baselines[0]);
         let part = if own.errors.held_out.is_some() { ", held out" } else { "" };
         let errors = own.errors.decisive();

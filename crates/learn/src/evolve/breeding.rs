@@ -45,7 +45,8 @@ pub struct Epoch {
 }
 
 impl Epoch {
-    pub(crate) fn of(population: &[Scored], evaluations: usize) -> Self {
+    /// Of a population, after so many evaluations.
+    pub fn of(population: &[Scored], evaluations: usize) -> Self {
         let rows: Vec<Vec<f64>> = population.iter().map(Scored::objectives).collect();
         let fold = |combine: fn(f64, f64) -> f64| -> Vec<f64> {
             let join =

@@ -71,6 +71,22 @@ impl<'a> Coach<'a> {
         self.exercise.skeleton.filled(self.stock.leaves().node(tree), &[])
     }
 
+    /// Shows the watcher a generation.
+    pub(super) fn show(&self, offspring: &[Scored], population: &[Scored]) {
+        let count = population.first().map_or(0, |it| it.score.training.len());
+        let name = |place: usize| match self.exercise.likeness != Likeness::Ignored {
+            true if place == count => "unlikeness".to_owned(),
+            _ => format!("cost of objective {place}"),
+        };
+        self.watcher.generation(&crate::Generation {
+            objectives: &Vec::from_iter((1..=count).map(name).chain(["nodes".to_owned()])),
+            offspring,
+            population,
+            evaluations: self.evaluations(),
+            file: &|candidate| self.file(&candidate.tree),
+        });
+    }
+
     /// If `may_stop`, a request to stop leaves out the trees that have yet to run.
     pub(super) fn score(
         &mut self,

@@ -190,8 +190,9 @@ impl Practice {
             let offspring = self.offspring(start, &parents, generation, material, random);
             let seeds = coach.new_seeds(self.seeds);
             let screened = coach.score(offspring, aim, &seeds[..self.seeds.div_ceil(8)], true)?;
-            let promising = best_of(screened, kept).into_iter().chain(parents.iter().cloned());
-            let mut contenders: Vec<Tree> = promising.map(|it| it.candidate.tree).collect();
+            let offspring = best_of(screened, kept);
+            let promising = offspring.iter().chain(&parents);
+            let mut contenders: Vec<Tree> = promising.map(|it| it.candidate.tree.clone()).collect();
             if parents.is_empty() && !contenders.contains(start) {
                 contenders.push(start.clone());
             }
@@ -199,6 +200,7 @@ impl Practice {
             if parents.is_empty() || !coach.watcher.should_stop() {
                 parents = best_of(scored, kept);
                 epochs.push(Epoch::of(&parents, coach.evaluations()));
+                coach.show(&offspring, &parents);
             }
             let best = epochs[epochs.len() - 1].best[0];
             tracing::debug!("generation {generation}: best {best}");

@@ -65,7 +65,7 @@ pub(super) fn list(folder: &Folder) -> Listing {
 fn folder_kind(path: &Path) -> &'static str {
     let has = |name| path.join(name).is_file();
     match () {
-        () if has("best.drill") => "learning",
+        () if has("best.drill") || has("checkpoint.jsonl") => "learning",
         () if has("summary.json") && has("tracks.csv") => "run",
         () => "folder",
     }
@@ -74,21 +74,21 @@ fn folder_kind(path: &Path) -> &'static str {
 fn file_kind(path: &Path, name: &str) -> &'static str {
     match name.trim_end_matches(".gz").rsplit('.').next().unwrap_or_default() {
         "drill" => "behavior",
-        "toml" if is_scenario(path) => "scenario",
+        "toml" => toml_kind(path),
         "csv" | "tsv" | "gpx" | "pcap" | "pcapng" | "dislog" | "zip" => "recording",
         "html" | "svg" => "report",
         _ => "text",
     }
 }
 
-fn is_scenario(path: &Path) -> bool {
+fn toml_kind(path: &Path) -> &'static str {
     let mut head = Vec::new();
     _ = fs::File::open(path).and_then(|file| file.take(HEAD).read_to_end(&mut head));
-    // An experiment has this key too, but with a file's name.
-    String::from_utf8_lossy(&head).lines().filter_map(|line| line.split_once('=')).any(
-        |(key, value)| {
-            key.trim_matches(|it: char| it.is_whitespace() || it == '\u{feff}') == "scenario"
-                && value.trim_start().starts_with(|it: char| it.is_ascii_digit())
-        },
-    )
+    let format = |line: &str| {
+        let (key, value) = line.trim_start_matches('\u{feff}').split_once('=')?;
+        // Other files have these keys too, but with a file's name.
+        let is_version = value.trim_start().starts_with(|it: char| it.is_ascii_digit());
+        ["scenario", "experiment"].into_iter().find(|kind| is_version && *kind == key.trim())
+    };
+    String::from_utf8_lossy(&head).lines().find_map(format).unwrap_or("text")
 }

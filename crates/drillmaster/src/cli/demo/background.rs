@@ -12,7 +12,7 @@ use crate::{Error, Result};
 
 /// Set for a process that must end when its standard input does, which is when the demo ends,
 /// however that comes about.
-const LIFELINE: &str = "DRILLMASTER_ENDS_WITH_INPUT";
+pub(crate) const LIFELINE: &str = "DRILLMASTER_ENDS_WITH_INPUT";
 const LISTENING: &str = "listening for DIS";
 /// For a process's first line.
 const PATIENCE: Duration = Duration::from_secs(120);

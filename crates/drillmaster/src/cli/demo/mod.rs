@@ -9,15 +9,12 @@ use std::path::{Path, PathBuf};
 use crate::{Error, Result, ResultFolder};
 use clap::{Args, CommandFactory, Parser};
 use drillmaster_behavior::did_you_mean;
-use serde::Deserialize;
 use serde_json::{Value, json};
 
-pub(crate) use self::background::end_with_demo;
 use self::background::{Background, Backgrounds};
+pub(crate) use self::background::{LIFELINE, end_with_demo};
 use super::console;
-
-/// Every file of `examples/`, by its path from there.
-const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/examples.rs"));
+use crate::examples::{Demo, FILES, demos, files_of};
 
 #[derive(Args)]
 pub(crate) struct Arguments {
@@ -39,32 +36,6 @@ pub(crate) struct Arguments {
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
-}
-
-/// An example's `demo.toml`.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Demo {
-    #[serde(rename = "demo")]
-    version: u32,
-    description: String,
-    /// Stands for `--seed` unless that is given.
-    seed: Option<u64>,
-    /// Command lines, in which `$EXAMPLE` is the copy of the example and `$OUT` the result folder.
-    ///
-    /// `NAME = COMMAND &` starts a process and goes on once that has printed a line. `$NAME` is
-    /// then the address in that line. It runs until the demo ends, or by itself if a later line is
-    /// `wait NAME`.
-    commands: Vec<String>,
-}
-
-fn demos() -> impl Iterator<Item = (&'static str, Demo)> {
-    FILES.iter().filter_map(|&(path, contents)| {
-        let name = path.strip_suffix("/demo.toml")?;
-        let demo: Demo = toml::from_slice(contents).expect("the built-in demos are sound");
-        assert_eq!(demo.version, 1, "{path}");
-        Some((name, demo))
-    })
 }
 
 pub(crate) fn run(mut arguments: Arguments) -> Result<()> {
@@ -145,9 +116,6 @@ fn no_such_demo(name: &str) -> Error {
 /// Writes the files that the folder lacks. Those that it has are the user's, and stay.
 fn copy_example(name: &str, folder: &Path) -> Result<()> {
     let mut copy = ResultFolder::new(folder)?;
-    let own = |&(path, contents): &(&'static str, &'static [u8])| {
-        Some((path.strip_prefix(name)?.strip_prefix('/')?, contents))
-    };
     if let Ok(found) = fs::read(folder.join("demo.toml"))
         && let Some((other, _)) = FILES.iter().find(|file| file.1 == found)
         && let Some(other) = other.strip_suffix("/demo.toml").filter(|other| *other != name)
@@ -157,7 +125,7 @@ fn copy_example(name: &str, folder: &Path) -> Result<()> {
             folder.display()
         )));
     }
-    for (file, contents) in FILES.iter().filter_map(own) {
+    for (file, contents) in files_of(name) {
         let path = folder.join(file);
         let shown = path.display();
         match fs::read(&path) {

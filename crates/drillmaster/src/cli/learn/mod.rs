@@ -180,7 +180,7 @@ fn is_experiment(path: &Path) -> bool {
 }
 
 /// Refuses a result folder whose `tracks.csv` is one of the recordings.
-pub(super) fn spare_recordings(recordings: &[PathBuf], out: &Path) -> Result<()> {
+pub(crate) fn spare_recordings(recordings: &[PathBuf], out: &Path) -> Result<()> {
     let Ok(tracks) = out.join("tracks.csv").canonicalize() else { return Ok(()) };
     let is_it = |path: &PathBuf| path.canonicalize().is_ok_and(|path| path == tracks);
     match recordings.iter().find(|path| is_it(path) || is_it(&path.join("tracks.csv"))) {

@@ -26,6 +26,9 @@ function menuOf(entry: Entry): MenuItem[] {
   const run = (): void => openTab({ kind: "run", path });
   return [
     ...(entry.kind === "scenario" ? [{ label: "Run", run }] : []),
+    ...(entry.kind === "run"
+      ? [{ label: "Learn from it", run: () => openTab({ kind: "recording", path }) }]
+      : []),
     ...(entry.kind === "learning" ? [{ label: "Play its tracks", run }] : []),
     ...(isFolder(entry)
       ? []

@@ -2,6 +2,7 @@
 
 import { Component, type ReactNode, Suspense, useState } from "react";
 import { messageOf } from "../api";
+import { ScoreBadge } from "../teach/ScoreBadge";
 import { Button, Empty } from "../ui/controls";
 import { settle, useDocument, useDocuments } from "./documents";
 import { notifyError } from "./notices";
@@ -31,7 +32,11 @@ export function TabPage({ tab, active }: ViewProps): ReactNode {
       ) : (
         <Fence>
           <Suspense>
-            <View tab={tab} active={active} />
+            <View
+              tab={tab}
+              active={active}
+              extra={tab.kind === "behavior" && <ScoreBadge tab={tab} />}
+            />
           </Suspense>
         </Fence>
       )}

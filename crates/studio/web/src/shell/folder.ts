@@ -3,7 +3,7 @@
 import { create } from "zustand";
 import { call, messageOf } from "../api";
 
-export type FileKind = "behavior" | "scenario" | "recording" | "report" | "text";
+export type FileKind = "behavior" | "scenario" | "experiment" | "recording" | "report" | "text";
 export type FolderKind = "folder" | "run" | "learning";
 
 export interface Entry {

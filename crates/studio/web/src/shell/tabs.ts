@@ -31,7 +31,7 @@ export const idOf = ({ kind, path }: Tab): string => `${kind} ${path}`;
 
 /** Whether the tab edits the file at its path, which is then open before its view is shown. */
 export const editsFile = ({ kind }: Tab): boolean =>
-  ["behavior", "scenario", "text"].includes(kind);
+  ["behavior", "scenario", "experiment", "text"].includes(kind);
 
 /** Shows a tab. One that is open takes on the details given. */
 export function openTab(tab: Tab): void {

@@ -4,6 +4,7 @@ import {
   CirclePlay,
   FileChartColumn,
   FileText,
+  FlaskConical,
   Footprints,
   House,
   type LucideIcon,
@@ -23,8 +24,9 @@ export const VIEWS: Record<TabKind, { icon: LucideIcon; View: ComponentType<View
 
   run: { icon: CirclePlay, View: TextView },
 
-  recording: { icon: Footprints, View: TextView },
-  learning: { icon: Sparkles, View: TextView },
+  recording: { icon: Footprints, View: lazy(() => import("../teach/RecordingView")) },
+  experiment: { icon: FlaskConical, View: lazy(() => import("../teach/ExperimentView")) },
+  learning: { icon: Sparkles, View: lazy(() => import("../teach/LearningView")) },
   welcome: { icon: House, View: lazy(() => import("../welcome/Welcome")) },
 
   report: { icon: FileChartColumn, View: lazy(() => import("./ReportView")) },
