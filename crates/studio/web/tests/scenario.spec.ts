@@ -1,4 +1,7 @@
 import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, relative } from "node:path";
 import * as steps from "./steps/scenario";
 import { expect, program, type Studio, test } from "./studio";
 
@@ -148,6 +151,51 @@ test("an example is shown in 2D and 3D, and an edit changes one line", async ({ 
   );
   await expect(view).not.toHaveAttribute("data-view", first);
   await studio.screenshot("scenario-rescue-close");
+});
+
+test("units, phases and the text of an example are edited", async ({ studio, page }) => {
+  studio.copyExample("hill");
+  const before = studio.read("hill.toml");
+  await studio.open("hill.toml");
+  await steps.select(studio, "tanks");
+  await steps.drag(studio, [170, -40], [250, -40]);
+  await steps.fill(studio, "Name", "heavy troop");
+  await expect(studio.view.getByRole("rowheader", { name: "heavy troop" })).toBeVisible();
+  await studio.view.getByRole("button", { name: "2. move tactically" }).click();
+  await studio.view.getByRole("button", { name: "Earlier" }).click();
+  await expect(studio.view.getByRole("button", { name: "1. move tactically" })).toBeVisible();
+  await steps.select(studio, "armor");
+  await page.keyboard.press("Delete");
+  await expect(steps.contents(studio).getByText("armor")).toBeHidden();
+  await studio.save();
+  await expect(steps.problem(studio)).toBeHidden();
+  expect(studio.read("hill.toml")).toContain('unit = "heavy troop"\nposition = [250, -40]');
+  expect(studio.read("hill.toml")).not.toContain('name = "X"');
+  for (let step = 0; step < 4; step++) await page.keyboard.press("Control+z");
+  await studio.save();
+  expect(studio.read("hill.toml")).toBe(before);
+
+  await steps.press(studio, "Text");
+  await studio.view.getByLabel("Text", { exact: true }).click();
+  await page.keyboard.press("Control+End");
+  await page.keyboard.type("lost = ");
+  await expect(steps.problem(studio)).toBeVisible();
+  await expect(studio.view.getByRole("rowheader", { name: "tanks" })).toBeVisible();
+  await studio.screenshot("scenario-half-typed");
+  await page.keyboard.type('"lost(blue)"');
+  await expect(steps.problem(studio)).toBeHidden();
+});
+
+test("a scenario cannot show a file from outside the folder", async ({ studio }) => {
+  const outside = mkdtempSync(join(tmpdir(), "outside-"));
+  writeFileSync(join(outside, "a.drill"), "private words");
+  const behavior = relative(studio.folder, join(outside, "a.drill"));
+  const entity = `[[entity]]\nname = "A"\nposition = [0, 0]\nbehavior = '${behavior}'\n`;
+  studio.write("prying.toml", `scenario = 1\nduration = "1 s"\n${entity}`);
+  await studio.open("prying.toml");
+  await expect(steps.problem(studio)).toContainText("Cannot read");
+  await expect(studio.view).not.toContainText("private words");
+  rmSync(outside, { recursive: true });
 });
 
 test("without WebGL, the 3D view says so", async ({ studio, page }) => {

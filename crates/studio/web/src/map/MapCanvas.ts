@@ -1,5 +1,13 @@
 import { Camera } from "./camera";
-import { drawActivity, drawHeadings, drawSymbols, pick, place, symbolSize } from "./drawFigures";
+import {
+  drawActivity,
+  drawHeadings,
+  drawSymbols,
+  markCrowded,
+  pick,
+  place,
+  symbolSize,
+} from "./drawFigures";
 import { drawGround, drawMargins, drawPlan, labelScene } from "./drawGround";
 import { contentBounds, distance } from "./geometry";
 import { Labels } from "./labels";
@@ -12,10 +20,13 @@ export interface MapProps extends ViewProps {
   cursor?: string;
   /** Keeps the view still when the first things appear on an empty map. */
   holdsStill?: boolean;
+  /** Brought into view whenever it is another object. */
+  reveal?: Point;
 }
 
 /** Pixels that a pointer may stray in a click. */
 export const CLICK_SLACK = 4;
+const SLIGHT_RESIZE = 80;
 
 /** A canvas's pen in CSS pixels, after giving it this size. */
 export function penOf(
@@ -35,6 +46,8 @@ export function penOf(
 export class MapCanvas {
   private camera = new Camera([0, 0], 1, 0, 0);
   private isFitted = false;
+  /** The camera that last showed everything. */
+  private fitted: Camera | undefined;
   private frame = 0;
   /** What moves is drawn over a copy of this. */
   private readonly ground = document.createElement("canvas");
@@ -48,8 +61,9 @@ export class MapCanvas {
     private props: MapProps,
   ) {
     this.observer = new ResizeObserver(() => {
-      if (canvas.clientWidth === 0 || canvas.clientHeight === 0) return;
-      this.look(this.camera.resized(canvas.clientWidth, canvas.clientHeight));
+      if (canvas.clientWidth > 0 && canvas.clientHeight > 0) {
+        this.resize(canvas.clientWidth, canvas.clientHeight);
+      }
     });
     this.observer.observe(canvas);
     const options = { signal: this.listening.signal, passive: false };
@@ -71,12 +85,29 @@ export class MapCanvas {
   }
 
   show(props: MapProps): void {
+    const { reveal } = props;
+    const isNew = reveal && reveal !== this.props.reveal && !this.press;
+    const isHidden = isNew && !this.camera.shows(this.camera.toScreen(reveal), 0);
     this.props = props;
-    this.look(this.camera);
+    this.look(isHidden ? this.camera.at(reveal) : this.camera);
   }
 
   fit(): void {
-    this.look(this.camera.fitted(contentBounds(this.props)));
+    const bounds = contentBounds(this.props);
+    this.look(this.camera.fitted(bounds));
+    this.fitted = bounds ? this.camera : undefined;
+  }
+
+  /** A bar that comes or goes moves nothing. After a larger change, a fitted view is still one. */
+  private resize(width: number, height: number): void {
+    const old = this.camera;
+    const [wider, taller] = [width - old.width, height - old.height];
+    const isSlight = Math.hypot(wider, taller) < SLIGHT_RESIZE;
+    const resized = old.resized(width, height);
+    this.look(isSlight ? resized.panned(-wider / 2, -taller / 2) : resized);
+    if (this.fitted !== old) return;
+    if (isSlight) this.fitted = this.camera;
+    else this.fit();
   }
 
   zoom(factor: number): void {
@@ -92,8 +123,7 @@ export class MapCanvas {
   private aim(): void {
     const { figures, follow, holdsStill } = this.props;
     if (!this.isFitted) {
-      const bounds = contentBounds(this.props);
-      this.camera = this.camera.fitted(bounds);
+      this.fit();
       this.isFitted = holdsStill === true || figures.length > 0;
     }
     const followed = follow == null ? undefined : figures.find((it) => it.name === follow);
@@ -107,9 +137,9 @@ export class MapCanvas {
   }
 
   private draw(): void {
+    if (this.camera.width > 0) this.aim();
     this.frame = 0;
     if (this.camera.width === 0) return;
-    this.aim();
     const { camera, props } = this;
     const { width, height, center, scale } = camera;
     const pen = penOf(this.canvas, width, height);
@@ -125,6 +155,8 @@ export class MapCanvas {
     pen.drawImage(this.ground, 0, 0, width, height);
     const [placed, size] = [place(camera, props.figures), symbolSize(scale)];
     const labels = new Labels(pen, width, height);
+    labels.reserve(0, height - 28, props.scene.relief ? 280 : 160, 28);
+    markCrowded(placed, size);
     drawActivity(pen, camera, props);
     drawHeadings(pen, placed, size);
     drawSymbols(pen, placed, props, size, labels);

@@ -9,11 +9,26 @@ type Pen = CanvasRenderingContext2D;
 
 export const SELECTION_COLOR = "#f59e0b";
 export const SHOT_COLOR = "#f26a1b";
+const AROUND = [-65536, 0, 65536].flatMap((column) => [column - 1, column, column + 1]);
 
 /** A figure at its place on the screen. */
 export interface Placed {
   figure: Figure;
   pixel: Point;
+  /** Whether another symbol covers much of it. */
+  isCrowded?: boolean;
+}
+
+/** Finds the symbols that lie in heaps, by the neighbors in a grid of half their size. */
+export function markCrowded(placed: readonly Placed[], size: number): void {
+  const cellOf = ({ pixel }: Placed): number =>
+    Math.floor((2 * pixel[0]) / size) * 65536 + Math.floor((2 * pixel[1]) / size);
+  const counts = new Map<number, number>();
+  for (const it of placed) counts.set(cellOf(it), (counts.get(cellOf(it)) ?? 0) + 1);
+  for (const it of placed) {
+    const cell = cellOf(it);
+    it.isCrowded = AROUND.reduce((sum, step) => sum + (counts.get(cell + step) ?? 0), 0) > 1;
+  }
 }
 
 export function isDestroyed(figure: Figure): boolean {
@@ -104,9 +119,9 @@ export function drawHeadings(pen: Pen, placed: readonly Placed[], size: number):
   ] as const) {
     pen.strokeStyle = color;
     pen.lineWidth = placed.length > 200 ? 1 : 1.5;
-    for (const { figure, pixel } of placed) {
+    for (const { figure, pixel, isCrowded } of placed) {
       const angle = figure[key];
-      if (angle == null || isDestroyed(figure)) continue;
+      if (angle == null || isDestroyed(figure) || (isCrowded && !figure.leads)) continue;
       if (key === "aim" && Math.abs(angle - (figure.heading ?? 0)) < 1) continue;
       pen.beginPath();
       pen.moveTo(...pixel);
@@ -126,24 +141,35 @@ export function drawSymbols(
 ): void {
   const names = selectedNames(selected);
   const rank = ({ figure }: Placed): number =>
-    names.has(figure.name) ? 3 : figure.leads ? 2 : isDestroyed(figure) ? 0 : 1;
+    (names.has(figure.name) ? 3 : 0) + (figure.leads ? 2 : isDestroyed(figure) ? 0 : 1);
   const ordered = [...placed].sort((a, b) => rank(a) - rank(b));
   for (const { figure, pixel } of placed) {
     if (!names.has(figure.name)) continue;
     pen.beginPath();
     pen.arc(...pixel, size * 1.05 + 2, 0, 2 * Math.PI);
-    paint(pen, { fill: `${SELECTION_COLOR}55`, stroke: SELECTION_COLOR, width: 2 });
+    if (names.size === 1) {
+      paint(pen, { fill: `${SELECTION_COLOR}55`, stroke: SELECTION_COLOR, width: 2 });
+    } else paint(pen, { fill: "#f8d590", stroke: "#f8d590", width: 1 });
   }
   for (const it of ordered) {
     drawSymbol(pen, scene, it, size);
     labels.reserve(it.pixel[0] - size * 0.75, it.pixel[1] - size * 0.6, size * 1.5, size * 1.2);
   }
-  for (const { figure, pixel } of ordered.reverse()) {
-    const name = figure.leads ? `${figure.name} · ${figure.leads}` : figure.name;
+  // A heap is named after its unit. Where nobody leads one, names go wherever there is room.
+  const hasUnits = placed.some((it) => it.figure.leads);
+  for (const { figure, pixel, isCrowded } of ordered.reverse()) {
     const isSelected = names.has(figure.name);
+    const isSingledOut = isSelected && names.size === 1;
+    const isInHeap = isCrowded && hasUnits && !isSingledOut;
+    const name = isInHeap ? figure.leads : figure.name;
+    if (!name) continue;
     const color = sideColors[lookOf(scene, figure).affiliation];
-    const gap = size * (isSelected ? 1.05 : 0.75) + 4;
-    labels.write(name, pixel, gap, color, isSelected && names.size === 1);
+    const gap = size * (isSelected ? 1.05 : 0.6) + 4;
+    labels.write(name, pixel, isInHeap ? [gap, gap + size, gap + 2 * size] : [gap], {
+      color,
+      isBold: true,
+      isForced: isSingledOut,
+    });
   }
 }
 

@@ -175,16 +175,32 @@ export function labelScene(
   scene: Scene,
   project: (point: Point) => Point | null,
 ): void {
-  const write = (name: string, point: Point | undefined, gap: number, color: string): void => {
-    const pixel = name && point && project(point);
-    if (pixel) labels.write(name, pixel, gap, color);
-  };
-  for (const { name, center } of scene.areas) write(name, center, -6, AREA_COLOR);
-  for (const { name, points } of scene.routes) {
-    write(name, points[Math.floor(points.length / 2)], 6, ROUTE_COLOR);
+  /** Names what is large enough: inside if it has room, or else beside. */
+  function write(
+    name: string,
+    points: Point[],
+    color: string,
+    least: number,
+    isHollow: boolean,
+  ): void {
+    const pixels = name ? points.map(project) : [];
+    const bounds = pixels.every((it) => it !== null) && boundsOf(pixels);
+    if (!bounds || distance(bounds.low, bounds.high) < least) return;
+    const [width, height] = [bounds.high[0] - bounds.low[0], bounds.high[1] - bounds.low[1]];
+    const beside = isHollow ? height / 2 + 2 : 5;
+    const hasRoom = isHollow && width > name.length * 6 && height > 12;
+    labels.write(name, middleOf(bounds), hasRoom ? [-6, beside] : [beside], { color });
   }
   for (const { name, paths, isPolygon } of scene.features) {
-    const bounds = name && boundsOf(isPolygon ? (paths[0] ?? []) : (paths[0] ?? []).slice(0, 2));
-    if (bounds) write(name, middleOf(bounds), isPolygon ? -6 : 5, "#57534e");
+    const [path = []] = name ? paths : [];
+    write(name, isPolygon ? path : longestLeg(path), "#44403c", 40, isPolygon);
   }
+  for (const area of scene.areas) write(area.name, outlineOf(area), AREA_COLOR, 0, true);
+  for (const { name, points } of scene.routes)
+    write(name, longestLeg(points), ROUTE_COLOR, 30, false);
+}
+
+function longestLeg(points: Point[]): Point[] {
+  const legs = points.map((from, at): [Point, Point] => [from, points[at + 1] ?? from]);
+  return legs.sort((a, b) => distance(...b) - distance(...a))[0] ?? [];
 }

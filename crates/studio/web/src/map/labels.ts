@@ -5,6 +5,16 @@ const LINE = 12;
 const LONGEST = 40;
 /** More could not be read, and would only slow a frame. */
 const MOST = 120;
+const MOST_WIDTHS = 20_000;
+
+const widths = new Map<string, number>();
+
+interface Lettering {
+  color: string;
+  isBold?: boolean;
+  /** Whether it is written even without room. */
+  isForced?: boolean;
+}
 
 /** Writes each name where it covers no symbol and no other name, or else leaves it out. */
 export class Labels {
@@ -12,6 +22,7 @@ export class Labels {
   private readonly rows: number;
   private readonly taken: Uint8Array;
   private written = 0;
+  private font = "";
 
   constructor(
     private readonly pen: CanvasRenderingContext2D,
@@ -43,28 +54,30 @@ export class Labels {
     return true;
   }
 
-  /** Writes `gap` pixels from a point. A `forced` name is written even without room. */
-  write(name: string, [x, y]: Point, gap: number, color: string, forced = false): void {
-    if (this.written >= MOST && !forced) return;
+  /** Writes at the first of some `gaps`, in pixels from a point, at which there is room. */
+  write(name: string, [x, y]: Point, gaps: number[], { color, isBold, isForced }: Lettering): void {
+    if (this.written >= MOST && !isForced) return;
     const { pen } = this;
-    if (this.written === 0) pen.font = "600 11px system-ui, sans-serif";
+    const font = `${isBold ? "600 11px" : "10.5px"} system-ui, sans-serif`;
+    if (font !== this.font) pen.font = this.font = font;
     const text = name.length > LONGEST ? `${name.slice(0, LONGEST - 1)}…` : name;
-    const { width } = pen.measureText(text);
-    const below: Point = [x - width / 2, y + gap];
-    const places: Point[] = [
-      below,
+    const width = widths.get(font + text) ?? pen.measureText(text).width;
+    if (widths.size > MOST_WIDTHS) widths.clear();
+    widths.set(font + text, width);
+    const places = gaps.flatMap((gap): Point[] => [
+      [x - width / 2, y + gap],
       [x + gap + 3, y - LINE / 2],
       [x - gap - 3 - width, y - LINE / 2],
       [x - width / 2, y - gap - LINE],
-    ];
-    const place = places.find((it) => this.isFree(...it, width)) ?? (forced ? below : null);
+    ]);
+    const place = places.find((it) => this.isFree(...it, width)) ?? (isForced && places[0]);
     if (!place) return;
     this.written++;
-    this.reserve(place[0] - 3, place[1], width + 6, LINE);
+    this.reserve(place[0] - 3, place[1] - 1, width + 6, LINE + 2);
     pen.textBaseline = "middle";
     pen.lineJoin = "round";
     pen.lineWidth = 3;
-    pen.strokeStyle = "rgb(255 255 255 / 0.8)";
+    pen.strokeStyle = "rgb(255 255 255 / 0.65)";
     pen.strokeText(text, place[0], place[1] + LINE / 2);
     pen.fillStyle = color;
     pen.fillText(text, place[0], place[1] + LINE / 2);

@@ -1,6 +1,6 @@
 import * as THREE from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import { drawSymbols, type Placed, pick } from "../drawFigures";
+import { drawSymbols, markCrowded, type Placed, pick } from "../drawFigures";
 import { labelScene } from "../drawGround";
 import * as geometry from "../geometry";
 import { Labels } from "../labels";
@@ -29,6 +29,7 @@ export class Stage {
   private readonly world = new THREE.Scene();
   private readonly camera = new THREE.PerspectiveCamera(45);
   private readonly controls: OrbitControls;
+  private readonly haze = new THREE.Fog("#d8e4ec");
   private readonly crowd = new Crowd();
   private ground: { group: THREE.Group; scene: Scene; bounds: geometry.Bounds } | undefined;
   private activity: THREE.LineSegments | undefined;
@@ -49,7 +50,8 @@ export class Stage {
     this.renderer = new THREE.WebGLRenderer({ canvas: back, antialias: true });
     const sun = new THREE.DirectionalLight("#fff", 1.7);
     sun.position.set(-1, 2, 0.6);
-    this.world.background = new THREE.Color("#d3e2ee");
+    this.world.background = this.haze.color;
+    this.world.fog = this.haze;
     this.world.add(new THREE.HemisphereLight("#fff", "#8a8f7c", 1.6), sun, this.crowd);
     const options = { signal: this.listening.signal };
     // Before the controls' own listener, so that a claimed press does not move the camera.
@@ -87,7 +89,7 @@ export class Stage {
   fit(): void {
     const bounds = geometry.contentBounds(this.props) ?? NOTHING;
     const [width, depth] = [bounds.high[0] - bounds.low[0], bounds.high[1] - bounds.low[1]];
-    const reach = Math.max(width / this.camera.aspect + depth * 0.3, depth * 0.9, 40) * 1.5;
+    const reach = Math.max(width / this.camera.aspect + depth * 0.3, depth * 0.9, 40) * 1.3;
     const [x, y] = geometry.middleOf(bounds);
     this.lookAt([x, y - depth * 0.1], new THREE.Vector3(0.12, 0.6, 0.8).setLength(reach));
   }
@@ -132,6 +134,8 @@ export class Stage {
     camera.lookAt(this.controls.target);
     camera.near = this.offset().length() / 50;
     camera.far = camera.near * 1e5;
+    this.haze.near = this.offset().length() * 1.5 + 300;
+    this.haze.far = this.haze.near * 4;
     camera.updateProjectionMatrix();
     this.layGround();
     if (this.activity) release(this.activity);
@@ -184,6 +188,7 @@ export class Stage {
       labels.reserve(head[0] - 4, head[1], 8, foot[1] - head[1]);
       this.targets.push(symbol, { figure, pixel: geometry.middleOf({ low: foot, high: head }) });
     }
+    markCrowded(symbols, SYMBOL_SIZE);
     pen.clearRect(0, 0, width, height);
     drawSymbols(pen, symbols, this.props, SYMBOL_SIZE, labels);
     labelScene(labels, scene, (it) => this.project(onGround(scene.relief, it), width, height));

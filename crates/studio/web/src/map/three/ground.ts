@@ -3,13 +3,16 @@ import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import { Camera } from "../camera";
 import { AREA_COLOR, drawGround, ROUTE_COLOR } from "../drawGround";
 import { type Bounds, distance, heightAt, middleOf, outlineOf } from "../geometry";
+import { GROUND_COLOR } from "../shading";
 import type { Feature, Point, Relief, Scene } from "../types";
 
 const TEXTURE_PIXELS = 2048;
 const CELLS = 128;
+/** In widths of the map. */
+const HORIZON = 12;
 /** Meters by which lines float, so that the ground does not hide them. */
 const LIFT = 0.3;
-const SOLID_COLORS = { building: "#d8cfc2", wall: "#a39c92", cover: "#6f9148" };
+const SOLID_COLORS = { building: "#e6d9c8", wall: "#a39c92", cover: "#6f9148" };
 
 /** In three.js, x is east, y is up and z is south. */
 export function onGround(relief: Relief | null, [x, y]: Point, above = 0): THREE.Vector3 {
@@ -88,15 +91,28 @@ function surface(scene: Scene, bounds: Bounds): THREE.Mesh {
   const flat = { ...scene, features: scene.features.filter((it) => it.height === 0) };
   const camera = new Camera(center, TEXTURE_PIXELS / span, TEXTURE_PIXELS, TEXTURE_PIXELS);
   const pen = canvas.getContext("2d");
-  if (pen) drawGround(pen, camera, flat);
+  if (pen) {
+    drawGround(pen, camera, flat);
+    pen.strokeStyle = GROUND_COLOR;
+    pen.lineWidth = 64;
+    pen.strokeRect(0, 0, TEXTURE_PIXELS, TEXTURE_PIXELS);
+  }
   const map = new THREE.CanvasTexture(canvas);
   map.colorSpace = THREE.SRGBColorSpace;
   const cells = scene.relief ? CELLS : 1;
-  const geometry = new THREE.PlaneGeometry(span, span, cells, cells);
-  geometry.rotateX(-Math.PI / 2).translate(center[0], 0, -center[1]);
-  const position = geometry.getAttribute("position");
+  // One more ring of cells stretches the map's edge out to the horizon.
+  const geometry = new THREE.PlaneGeometry(1, 1, cells + 2, cells + 2);
+  const [position, uv] = [geometry.getAttribute("position"), geometry.getAttribute("uv")];
+  const shareOf = (line: number): number =>
+    line === 0 ? -HORIZON : line === cells + 2 ? 1 + HORIZON : (line - 1) / cells;
   for (let at = 0; at < position.count; at++) {
-    position.setY(at, heightAt(scene.relief, position.getX(at), -position.getZ(at)));
+    const [east, north] = [shareOf(at % (cells + 3)), 1 - shareOf(Math.floor(at / (cells + 3)))];
+    const place = onGround(scene.relief, [
+      bounds.low[0] + east * span,
+      bounds.low[1] + north * span,
+    ]);
+    position.setXYZ(at, place.x, place.y, place.z);
+    uv.setXY(at, east, north);
   }
   const offset = { polygonOffset: true, polygonOffsetFactor: 2, polygonOffsetUnits: 2 };
   return new THREE.Mesh(

@@ -1,12 +1,12 @@
 /** The map with the tool in hand, or the 3D view. */
 
-import { lazy, type ReactNode, Suspense, useEffect } from "react";
+import { lazy, type ReactNode, Suspense, useEffect, useMemo } from "react";
 import { MapView } from "../../map/MapView";
-import type { Point } from "../../map/types";
+import type { Point, Scene } from "../../map/types";
 import { deleteThing } from "../Inspector";
-import { type Description, type Edit, isSame, textAt } from "../model";
+import { type Description, type Edit, isSame, textAt, valueAt } from "../model";
 import { entitiesOf, pathOf } from "../things";
-import { useEditor } from "../useScenario";
+import { type Editor, useEditor } from "../useScenario";
 import { moving, turning } from "./moving";
 import { moved, reshaping } from "./shapes";
 import { ToolOptions } from "./ToolOptions";
@@ -34,12 +34,39 @@ interface Props {
   active: boolean;
 }
 
+/** Where the selected thing is, unless the user has just clicked it on the map. */
+function placeOf(editor: Editor): Point | undefined {
+  if (document.activeElement instanceof HTMLCanvasElement) return undefined;
+  const [entity] = entitiesOf(editor, editor.selection);
+  const shape = editor.shapes.find((it) => isSame(it.path, editor.selection));
+  return entity ? [entity.x, entity.y] : shape?.points[0];
+}
+
+/** With the routes that are written in their entities' tables. */
+function useSceneWithOwnRoutes({ scene, shapes, data }: Editor): Scene {
+  const own = shapes
+    .filter((it) => it.path[0] === "entity")
+    .map(({ path, points }) => ({
+      name: "",
+      points,
+      isLoop: valueAt(data, [...path, "loop"]) === true,
+    }));
+  return useMemo(
+    () => ({ ...scene, routes: [...scene.routes, ...own] }),
+    [scene, JSON.stringify(own)],
+  );
+}
+
 export function MapPane({ tool, onTool, is3d, active }: Props): ReactNode {
   const editor = useEditor();
-  const { scene, entities, selection, select, isReadable } = editor;
+  const { entities, selection, select, isReadable } = editor;
+  const scene = useSceneWithOwnRoutes(editor);
   const selecting = useSelecting(editor);
   const sketching = useSketching(editor, tool, () => onTool(withKind(tool, "select")));
   const isSketching = tool.kind !== "select";
+
+  // Only a new selection moves the view.
+  const reveal = useMemo(() => placeOf(editor), [selection]);
 
   function nudge(now: Description, by: Point): Edit[] {
     const shape = now.shapes.find((it) => isSame(it.path, selection));
@@ -102,6 +129,7 @@ export function MapPane({ tool, onTool, is3d, active }: Props): ReactNode {
         overlay={overlay}
         onPointer={isReadable ? onPointer : undefined}
         cursor={isSketching ? "crosshair" : undefined}
+        reveal={reveal}
         holdsStill
       >
         {isSketching && <ToolOptions tool={tool} onTool={onTool} />}

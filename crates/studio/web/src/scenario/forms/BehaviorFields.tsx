@@ -156,7 +156,11 @@ function Arguments({ table, file }: { table: Path; file: BehaviorFile }): ReactN
     const target = targetOf(next) ? [] : removeKeys(now.data, table, ["target"]);
     return [...removeArguments(now.data, table, stale), ...target];
   };
-  const places = file.variables.filter((it) => it.kind === "route" || it.kind === "area");
+  // A place that has a namesake needs no attention.
+  const places = file.variables.filter(
+    ({ kind, name }) =>
+      (kind === "route" || kind === "area") && !keysAt(data, [kind]).includes(name),
+  );
   const others = file.variables.filter((it) => !places.includes(it));
   const unit = textAt(data, [...table, "unit"]);
   const unitsRoute = textAt(data, ["unit", unit, "route"]) || undefined;

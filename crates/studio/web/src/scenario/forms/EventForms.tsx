@@ -32,7 +32,7 @@ export function EventForm({ thing }: { thing: Path }): ReactNode {
       <Panel title="When it happens">
         <NameField thing={thing} kind="event" />
         <Pair>
-          <TextField label="Not before" path={at("at")} unit="s" />
+          <TextField label="Not before" path={at("at")} unit="s" placeholder="0 s" />
           <TextField label="Again after" path={at("every")} unit="s" placeholder="Never" />
         </Pair>
         <ConditionField label="Only when" path={at("when")} placeholder="Always" />

@@ -79,7 +79,7 @@ export function UnitForm({ thing }: { thing: Path }): ReactNode {
       <BehaviorFields
         table={assignment}
         group={{ unit: name }}
-        blank={!assignment && leader?.behavior ? "As each member has it" : "None"}
+        blank={!assignment && leader?.behavior ? `Each its own (${leader.behavior})` : "None"}
       />
       <Panel title="Route">
         <Pair>

@@ -66,7 +66,7 @@ export function ParameterField(props: Props): ReactNode {
       {options ? (
         <Select
           options={[...options, ...rules.map((it) => ({ value: it, label: it, group: "By rule" }))]}
-          blank={usual === undefined ? "Choose…" : `Default (${usual})`}
+          blank={usual === undefined ? "Choose…" : `${usual} (default)`}
           {...{ value, onChange, isInvalid }}
         />
       ) : (

@@ -22,7 +22,9 @@ import { Check, type Option, Pair, Select, TextInput, valueOfText } from "./inpu
 /** With its fix, unless that tells how to write TOML. */
 export function inWords({ message, help }: Fault): string {
   const isForText = !help || /^(add|write it as in) `/.test(help);
-  const text = (isForText ? message : `${message}; ${help}`).replace(/`([^`]*)`/g, "“$1”");
+  const text = (isForText ? message : `${message}; ${help}`)
+    .replace(/`([^`]*)`/g, "“$1”")
+    .replace(/ \(os error \d+\)/, "");
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 

@@ -46,7 +46,7 @@ export function PhaseTable(): ReactNode {
         <span className="hint">
           {units.length === 0
             ? "Tasks go to units. Place one with the Unit tool."
-            : "A phase ends when the tasks with an hourglass are over."}
+            : "The next phase waits for the tasks with a lit hourglass."}
         </span>
         <span className="spacer" />
         <Button
@@ -124,6 +124,7 @@ function Cell({ column, unit, onOpen }: CellProps): ReactNode {
   const tasks = tasksIn(data, column, unit);
   const where = `${unit} in ${nameOf(data, column)}`;
   const error = errorAt(editor, cellPath(column, unit));
+  const hasNext = column[0] === "phase" && Number(column[1]) + 1 < listAt(data, ["phase"]).length;
   const isAwaited = awaited(data, column).includes(unit);
   return (
     <td className={error && "is-faulty"} title={error}>
@@ -150,7 +151,7 @@ function Cell({ column, unit, onOpen }: CellProps): ReactNode {
           label={`Add a task for ${where}`}
           onClick={() => onOpen({ column, unit, index: tasks.length })}
         />
-        {tasks.length > 0 && column[0] === "phase" && (
+        {tasks.length > 0 && hasNext && (
           <Button
             icon={Hourglass}
             look="quiet"
