@@ -102,6 +102,7 @@ impl Member {
     /// Waits for at most a second of the exercise, and then steps the run if that is due.
     pub fn step(&mut self, running: &mut Running) -> Result<()> {
         let (step, world) = (self.ground.scenario.0.step(), &mut running.simulation);
+        self.welcome(world)?;
         let elapsed = step * f64::from(self.turn) / f64::from(self.turns);
         let now = self.time + elapsed;
         self.listen(now)?;
@@ -152,6 +153,16 @@ impl Member {
         if self.is_over {
             ENDED.clone_into(&mut run.summary.result.outcome);
         }
+    }
+
+    /// Makes ours the entities that an instructor has added since the last step.
+    fn welcome(&mut self, world: &Simulation) -> Result<()> {
+        let numbered = (0..).map(EntityId).zip(world.scenario().identities());
+        for (entity, identity) in numbered.skip(self.others.admitted()) {
+            self.others.make_room_for(identity.name);
+            self.ours.add(entity, identity, &self.mapping)?;
+        }
+        Ok(())
     }
 
     fn send<'a>(&mut self, time: f64, messages: impl Iterator<Item = &'a Message>) -> Result<()> {

@@ -82,6 +82,24 @@ impl Others {
         self.known.len()
     }
 
+    /// How many entities the world has, as far as is known here.
+    pub(super) fn admitted(&self) -> usize {
+        self.entities as usize - self.newcomers.len()
+    }
+
+    /// Gives the world's next number, and a name, to an entity of ours.
+    pub(super) fn make_room_for(&mut self, name: &str) {
+        self.names.reserve(name);
+        self.ids.remove(&EntityId(self.admitted() as u32));
+        self.entities += 1;
+        for id in &self.newcomers {
+            if let Some(other) = self.known.get_mut(id) {
+                other.entity.0 += 1;
+                self.ids.insert(other.entity, *id);
+            }
+        }
+    }
+
     pub(super) fn entity(&self, id: Identifier) -> Option<EntityId> {
         self.known.get(&id).map(|other| other.entity)
     }

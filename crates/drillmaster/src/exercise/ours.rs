@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use drillmaster_link::exercise::{
     Detonation, EntityReport, Fire, Identifier, Impact, Mapping, Message, Publisher, fitted_marking,
 };
-use drillmaster_sim::{Firing, Shot, Simulation};
+use drillmaster_sim::{Firing, Identity, Shot, Simulation};
 use drillmaster_world::{Condition, EntityId, EntityState, Vec2, World};
 
 use super::Settings;
@@ -31,6 +31,23 @@ pub(super) struct Ours {
     in_flight: BTreeMap<EntityId, VecDeque<(Identifier, Option<Identifier>)>>,
 }
 
+/// `id` is none if all are taken.
+fn first_report(
+    id: Option<Identifier>,
+    identity: Identity<'_>,
+    mapping: &Mapping,
+) -> Result<EntityReport> {
+    Ok(EntityReport {
+        id: id.ok_or_else(|| {
+            Error::input("an application has at most 65532 entities; split the scenario")
+        })?,
+        marking: fitted_marking(identity.name).into(),
+        enumeration: mapping.enumeration(identity.entity_type).unwrap_or_default(),
+        force: mapping.force(identity.side),
+        ..EntityReport::default()
+    })
+}
+
 impl Ours {
     pub(super) fn new(ground: &Ground, settings: &Settings) -> Result<Self> {
         let stated: BTreeSet<_> = settings.identifiers.values().collect();
@@ -41,15 +58,7 @@ impl Ours {
         let all = (0..).map(EntityId).zip(ground.scenario.0.identities());
         for (entity, identity) in all.filter(|it| !settings.remote.contains(&it.0)) {
             let id = settings.identifiers.get(&entity).copied().or_else(|| free.next());
-            let report = EntityReport {
-                id: id.ok_or_else(|| {
-                    Error::input("an application has at most 65532 entities; split the scenario")
-                })?,
-                marking: fitted_marking(identity.name).into(),
-                enumeration: settings.mapping.enumeration(identity.entity_type).unwrap_or_default(),
-                force: settings.mapping.force(identity.side),
-                ..EntityReport::default()
-            };
+            let report = first_report(id, identity, &settings.mapping)?;
             cut.extend((*report.marking != *identity.name).then_some(identity.name));
             reports.insert(entity, (report, false));
         }
@@ -66,6 +75,21 @@ impl Ours {
             event: settings.application,
             in_flight: BTreeMap::new(),
         })
+    }
+
+    pub(super) fn add(
+        &mut self,
+        entity: EntityId,
+        identity: Identity<'_>,
+        mapping: &Mapping,
+    ) -> Result<()> {
+        let mut numbered =
+            (1..=Identifier::LAST_ENTITY).map(|entity| Identifier { entity, ..self.event });
+        let report =
+            first_report(numbered.find(|id| !self.entities.contains_key(id)), identity, mapping)?;
+        self.entities.insert(report.id, entity);
+        self.reports.insert(entity, (report, false));
+        Ok(())
     }
 
     pub(super) fn entity(&self, id: Identifier) -> Option<EntityId> {

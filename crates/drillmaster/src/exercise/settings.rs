@@ -84,7 +84,19 @@ impl Settings {
     /// Reads them from the file that `scenario` was loaded from.
     pub fn load(path: &Path, scenario: &Scenario) -> Result<Self> {
         let document = Document::of_any_size(path)?;
-        let (table, reader) = (document.parse::<File>()?.exercise, Reader(&document));
+        Self::read(document.parse::<File>()?.exercise, &document, scenario)
+    }
+
+    /// The same without the file's DIS addresses, whose names are then not even looked up.
+    pub(crate) fn load_without_addresses(path: &Path, scenario: &Scenario) -> Result<Self> {
+        let document = Document::of_any_size(path)?;
+        let mut table = document.parse::<File>()?.exercise;
+        table.dis = table.dis.map(|dis| DisTable { send: Vec::new(), listen: None, ..dis });
+        Self::read(table, &document, scenario)
+    }
+
+    fn read(table: Table, document: &Document<'_>, scenario: &Scenario) -> Result<Self> {
+        let reader = Reader(document);
         let mut application = USUAL_APPLICATION;
         let numbers = 1..=i64::from(Identifier::ALL - 1);
         for (field, value) in [

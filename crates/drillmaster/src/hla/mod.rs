@@ -22,6 +22,7 @@ pub use self::listening::listen;
 pub(crate) use self::options::HlaTable;
 pub use self::options::{HlaOptions, Mapping};
 pub use self::publishing::publish;
+pub(crate) use self::running::run_attended;
 pub use self::running::{Interrupted, run};
 pub use self::serving::{Serving, serve};
 use crate::Error;

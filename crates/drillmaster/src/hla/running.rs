@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use drillmaster_link::hla::federation::Controller;
-use drillmaster_sim::Mirror;
+use drillmaster_sim::{Mirror, Simulation};
 use drillmaster_world::{EntityId, LocalFrame, Marking, SAME_TIME, World};
 
 use super::carrying::check_drill;
@@ -40,6 +40,17 @@ pub fn run(
     options: &HlaOptions,
     (seed, until): (u64, Option<f64>),
     goes_on: &mut dyn FnMut(f64) -> bool,
+) -> Result<Run, Interrupted> {
+    run_attended(path, changes, options, (seed, until), &mut |world| goes_on(world.elapsed()))
+}
+
+/// The same, where `goes_on` may look into the world and change it.
+pub(crate) fn run_attended(
+    path: &Path,
+    changes: &Changes,
+    options: &HlaOptions,
+    (seed, until): (u64, Option<f64>),
+    goes_on: &mut dyn FnMut(&mut Simulation) -> bool,
 ) -> Result<Run, Interrupted> {
     let settings = options.only_settings()?;
     let (model, changes) = (
@@ -121,7 +132,7 @@ fn conduct(
     named: &[String],
     controller: &mut Controller,
     (seed, until): (u64, Option<f64>),
-    goes_on: &mut dyn FnMut(f64) -> bool,
+    goes_on: &mut dyn FnMut(&mut Simulation) -> bool,
 ) -> Result<Run, Interrupted> {
     let controlled = controlled(&scenario.0, named)?;
     let mut mirror =
@@ -130,7 +141,7 @@ fn conduct(
     while stepped.is_ok()
         && !mirror.has_ended()
         && mirror.simulation().elapsed() < end
-        && goes_on(mirror.simulation().elapsed())
+        && goes_on(mirror.simulation_mut())
     {
         stepped = mirror.step();
     }

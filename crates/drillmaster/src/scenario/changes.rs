@@ -1,6 +1,8 @@
 //! Trying a scenario another way, without editing its files.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::hla::Mapping;
 
@@ -20,6 +22,8 @@ pub struct Changes {
     pub forbids_replanning: bool,
     /// A behavior file, and the text to read in its place.
     pub(crate) edit: Option<(PathBuf, String)>,
+    /// The same for any number of text files.
+    pub(crate) unsaved: Arc<BTreeMap<PathBuf, String>>,
     /// A mapping in the place of the one that the scenario names.
     pub mapping: Option<Mapping>,
     /// Whether its mapped actions go to a federation, and are not stood in for.

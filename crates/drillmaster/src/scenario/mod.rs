@@ -7,7 +7,7 @@ mod repeats;
 mod report;
 mod review;
 mod run;
-mod timeline;
+pub(crate) mod timeline;
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
@@ -60,17 +60,7 @@ impl Scenario {
 
     /// Reads a scenario's text as if it were the file at `path`.
     pub(crate) fn read_beside(path: &Path, text: &str, changes: &Changes) -> Result<Self> {
-        let map =
-            changes.map.as_ref().map(|map| read_map(map).map(|it| (map.display().to_string(), it)));
-        let folder = Folder {
-            root: path.parent().unwrap_or(Path::new("")),
-            assumptions: Assumptions::parse(&changes.assumptions)?,
-            map: map.transpose()?,
-            swaps: &changes.swaps,
-            edit: changes.edit.as_ref(),
-            words: changes.mapping.as_ref().map(|it| it.words(changes.is_outside)),
-            texts: RefCell::default(),
-        };
+        let folder = Folder::beside(path, changes)?;
         let mut scenario = Self::read(&path.display().to_string(), text, &folder)?;
         folder.assumptions.require_used()?;
         let texts = folder.texts.take();
@@ -88,6 +78,15 @@ impl Scenario {
                 .map_err(|cause| Error::input(format!("cannot set {entity}.{name}: {cause}")))?;
         }
         Ok(scenario)
+    }
+
+    /// Lends out the files as the scenario at `path` names them.
+    pub(crate) fn with_files<T>(
+        path: &Path,
+        changes: &Changes,
+        work: impl FnOnce(&dyn Files) -> T,
+    ) -> Result<T> {
+        Ok(work(&Folder::beside(path, changes)?))
     }
 
     /// Reads the TOML `text`, which messages call `name`. The files that it names are taken from
@@ -140,13 +139,28 @@ struct Folder<'a> {
     /// After its name.
     map: Option<(String, Map)>,
     swaps: &'a [(String, PathBuf)],
-    edit: Option<&'a (PathBuf, String)>,
+    /// Files, each with the text to read in its place.
+    edits: Vec<(&'a PathBuf, &'a String)>,
     words: Option<Arc<AddedWords>>,
     /// The names of the text files that have been read.
     texts: RefCell<Vec<String>>,
 }
 
-impl Folder<'_> {
+impl<'a> Folder<'a> {
+    fn beside(path: &'a Path, changes: &'a Changes) -> Result<Self> {
+        let map =
+            changes.map.as_ref().map(|map| read_map(map).map(|it| (map.display().to_string(), it)));
+        Ok(Self {
+            root: path.parent().unwrap_or(Path::new("")),
+            assumptions: Assumptions::parse(&changes.assumptions)?,
+            map: map.transpose()?,
+            swaps: &changes.swaps,
+            edits: changes.edit.iter().map(|it| (&it.0, &it.1)).chain(&*changes.unsaved).collect(),
+            words: changes.mapping.as_ref().map(|it| it.words(changes.is_outside)),
+            texts: RefCell::default(),
+        })
+    }
+
     fn text_path(&self, name: &str) -> PathBuf {
         let swap = self.swaps.iter().rfind(|swap| swap.0 == name);
         swap.map_or_else(|| self.root.join(name), |swap| swap.1.clone())
@@ -157,7 +171,7 @@ impl Files for Folder<'_> {
     fn text(&self, name: &str) -> Result<String, String> {
         self.texts.borrow_mut().push(name.to_owned());
         let path = self.text_path(name);
-        let edit = self.edit.filter(|edit| crate::pairs::is_same_file(&edit.0, &path));
+        let edit = self.edits.iter().find(|edit| crate::pairs::is_same_file(edit.0, &path));
         edit.map_or_else(|| read_text(&path), |edit| Ok(edit.1.clone()))
             .map(|text| self.assumptions.apply(text))
             .map_err(|error| error.to_string())

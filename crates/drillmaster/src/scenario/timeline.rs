@@ -19,7 +19,7 @@ const REASONS: [&str; 2] = ["because", "cause"];
 const UNSAID: [&str; 7] = ["action", "behavior", "at", "radius", "times", "result", "ends"];
 
 /// The rows, in order of time. An action's end shows only if it failed, and a spell of fire is one row.
-pub(super) fn moments(events: &[Event]) -> Vec<Moment> {
+pub(crate) fn moments(events: &[Event]) -> Vec<Moment> {
     let mut moments: Vec<(Moment, u32)> = Vec::new();
     // For each entity and frequent situation: its row, and when it last happened.
     let mut spells: BTreeMap<(&str, &str), (usize, f64)> = BTreeMap::new();
@@ -72,7 +72,7 @@ pub(super) fn moments(events: &[Event]) -> Vec<Moment> {
     moments.into_iter().map(counted).collect()
 }
 
-pub(super) fn text<'a>(event: &'a Event, key: &str) -> Option<&'a str> {
+pub(crate) fn text<'a>(event: &'a Event, key: &str) -> Option<&'a str> {
     event.details.get(key)?.as_str()
 }
 

@@ -1,6 +1,7 @@
 //! The studio's services that need the whole product.
 
 mod examples;
+mod runs;
 mod scenarios;
 mod scene;
 mod teaching;
@@ -23,6 +24,7 @@ pub(crate) fn open(folder: &Path, listen: Option<&str>) -> Result<Server> {
     let server = server.with("examples", examples::Examples::new(&folder));
     let server = server.with("recordings", teaching::Recordings::new(&folder));
     let server = server.with("learning", teaching::Learning::new(&folder));
+    let server = server.with("runs", runs::Runs::new(&folder));
     Ok(server)
 }
 

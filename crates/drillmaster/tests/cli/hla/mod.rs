@@ -62,11 +62,11 @@ fn text(sandbox: &Sandbox, name: &str) -> String {
 }
 
 /// A process that is killed when this is dropped.
-struct Program(Child);
+pub(crate) struct Program(Child);
 
 impl Program {
     /// Starts one, and gives the last word of the first line that it prints.
-    fn start(sandbox: &Sandbox, arguments: &str) -> (Self, String) {
+    pub(crate) fn start(sandbox: &Sandbox, arguments: &str) -> (Self, String) {
         let mut program = Self(sandbox.command(arguments).stdout(Stdio::piped()).spawn().unwrap());
         let mut line = String::new();
         BufReader::new(program.0.stdout.take().unwrap()).read_line(&mut line).unwrap();

@@ -1,6 +1,7 @@
 //! The studio's server, over real HTTP. The page itself is tested in `crates/studio/web/tests`.
 
 mod guards;
+mod runs;
 mod teaching;
 
 use std::io::{BufRead, BufReader, Read, Write};

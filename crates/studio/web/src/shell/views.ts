@@ -22,7 +22,7 @@ export const VIEWS: Record<TabKind, { icon: LucideIcon; View: ComponentType<View
 
   scenario: { icon: MapIcon, View: lazy(() => import("../scenario/ScenarioEditor")) },
 
-  run: { icon: CirclePlay, View: TextView },
+  run: { icon: CirclePlay, View: lazy(() => import("../run/RunView")) },
 
   recording: { icon: Footprints, View: lazy(() => import("../teach/RecordingView")) },
   experiment: { icon: FlaskConical, View: lazy(() => import("../teach/ExperimentView")) },
