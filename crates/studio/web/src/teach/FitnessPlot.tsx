@@ -44,6 +44,11 @@ export function FitnessPlot({ name, objective, points, isLogarithmic, onPick }: 
           {
             ...axis,
             size: 52,
+            grid: {
+              ...axis.grid,
+              filter: (_, ticks) =>
+                ticks.map((it) => (isLogarithmic && Math.log10(it) % 1 !== 0 ? null : it)),
+            },
             space: 20,
             values: (_, ticks) => ticks.map((it) => (it === null ? "" : figure(it))),
           },
@@ -95,7 +100,7 @@ export function FitnessPlot({ name, objective, points, isLogarithmic, onPick }: 
 
   return (
     <figure className="teach-plot" aria-label={`Plot of ${name}`}>
-      <figcaption title={name}>{name}</figcaption>
+      <figcaption title={name}>{name === "nodes" ? "Size in nodes" : `Error: ${name}`}</figcaption>
       <div ref={host} />
     </figure>
   );

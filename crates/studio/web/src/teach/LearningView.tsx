@@ -62,7 +62,8 @@ export default function LearningView({ tab, active }: ViewProps): ReactNode {
   ).value;
   const groups = useMemo(() => {
     const front = generation?.population.filter((it) => !it.dominated);
-    return { result: result?.trees.length ? result.trees : undefined, ...generation, front };
+    const trees = result?.trees.filter((it, place, all) => place === 0 || it.text !== all[0]?.text);
+    return { result: trees?.length ? trees : undefined, ...generation, front };
   }, [result, generation]);
   const group =
     chosenGroup && groups[chosenGroup] ? chosenGroup : groups.result ? "result" : "population";
@@ -118,7 +119,7 @@ export default function LearningView({ tab, active }: ViewProps): ReactNode {
                 This generation had none, or is too far back to be kept.
               </Empty>
             )}
-            {progress && last >= 0 && (
+            {progress && last > 0 && (
               <Plots
                 progress={progress}
                 index={index}

@@ -62,7 +62,9 @@ export function PickedTree({ path, text, file, isShown }: Props): ReactNode {
           Open in the editor
         </Button>
       </div>
-      <BehaviorGraph text={text} />
+      <div className="view">
+        <BehaviorGraph text={text} />
+      </div>
       {replay.problem && <p className="hint teach-absent">{replay.problem}</p>}
       {replay.value && (
         <Beside replay={replay.value}>
@@ -74,7 +76,7 @@ export function PickedTree({ path, text, file, isShown }: Props): ReactNode {
             >
               {[...replay.value.parts.entries()].map(([place, name]) => (
                 <option key={place} value={place}>
-                  {name}
+                  {place + 1}. {name}
                 </option>
               ))}
             </select>

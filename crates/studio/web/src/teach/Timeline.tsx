@@ -164,6 +164,7 @@ export function Timeline({
             type="button"
             className={it.leave_out ? "stretch left-out" : "stretch"}
             style={between(it.from, it.to)}
+            title={it.label}
             aria-pressed={index === selected}
             onPointerDown={(event) => event.stopPropagation()}
             onClick={() => onSelect(index)}

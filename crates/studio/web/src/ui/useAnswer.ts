@@ -29,7 +29,7 @@ export function useAnswer<T>(
         (value) => ({ key, value }),
         (error) => ({ key, problem: messageOf(error) }),
       );
-      if (isWanted) setLast(answer);
+      setLast(answer);
     });
     return () => {
       isWanted = false;
