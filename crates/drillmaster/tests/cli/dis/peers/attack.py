@@ -47,9 +47,7 @@ def here():
 
 def shoot(guard, result):
     fire = dis7.FirePdu(location=here())
-    detonation = dis7.DetonationPdu(
-        location=guard.entityLocation, detonationResult=result
-    )
+    detonation = dis7.DetonationPdu(location=guard.entityLocation, detonationResult=result)
     for pdu in (fire, detonation):
         pdu.firingEntityID, pdu.targetEntityID = ATTACKER, guard.entityID
         pdu.descriptor.munitionType = dis7.EntityType(2, 8, 222, 2, 1)

@@ -37,9 +37,7 @@ def place(north, east):
 def attitude(state):
     """The degrees of roll, pitch and heading of an Entity State."""
     angles = state.entityOrientation
-    result = GPS().ecef2llarpy(
-        *xyz(state.entityLocation), angles.psi, angles.theta, angles.phi
-    )
+    result = GPS().ecef2llarpy(*xyz(state.entityLocation), angles.psi, angles.theta, angles.phi)
     return [math.degrees(angle) for angle in result[3:]]
 
 

@@ -35,7 +35,9 @@ def rival(kind, is_number, labels):
     if not is_number:
         model = neural_network.MLPClassifier(max_iter=500, random_state=0)
         return make_pipeline(StandardScaler(), model)
-    model = make_pipeline(StandardScaler(), neural_network.MLPRegressor(max_iter=500, random_state=0))
+    model = make_pipeline(
+        StandardScaler(), neural_network.MLPRegressor(max_iter=500, random_state=0)
+    )
     return TransformedTargetRegressor(model, transformer=StandardScaler())
 
 
@@ -49,7 +51,9 @@ def main():
     table = np.array([column for cells in inputs for column in encoded(cells)]).T
     split = model_selection.PredefinedSplit([int(fold) for fold in folds])
     warnings.simplefilter("ignore")
-    theirs = model_selection.cross_val_predict(rival(kind, is_number, labels), table, labels, cv=split)
+    theirs = model_selection.cross_val_predict(
+        rival(kind, is_number, labels), table, labels, cv=split
+    )
     score = metrics.r2_score if is_number else metrics.accuracy_score
     print(json.dumps([len(rows), 100 * score(labels, ours), 100 * score(labels, theirs)]))
 
