@@ -89,7 +89,9 @@ fn staged(document: &Document<'_>, root: &Root, options: &Options) -> Result<Opt
         ));
     }
     let mapping = options.hla.mapping.clone();
-    options.selection.stage = match root.scenario.as_ref().filter(|_| stage.scenario().is_none()) {
+    // Practice loads its scenario itself, with the behavior that it starts from.
+    let is_wanted = stage.scenario().is_none() && root.practice.is_none();
+    options.selection.stage = match root.scenario.as_ref().filter(|_| is_wanted) {
         Some(name) => Stage::load(Some(&document.beside(name.get_ref())), mapping)
             .map_err(|error| document.blame(span_of(name), error))?,
         None => stage.with_mapping(mapping),

@@ -96,6 +96,48 @@ fn mistakes_are_named_at_their_line() {
     sandbox.refuses("learn e.toml --out out", &["cannot swap `stroll.drill`"]);
 }
 
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+/// Settings under which a search takes a moment.
+const BRIEF: &str =
+    "population = 6\ngenerations = 2\nseeds = 1\ntest_seeds = 2\nuntil = \"20 s\"\n";
+
+/// The wolf's example in `example/`, with hunts of a minute.
+fn wolf() -> Sandbox {
+    let sandbox = Sandbox::new();
+    for file in std::fs::read_dir(format!("{ROOT}/examples/wolf")).unwrap().map(Result::unwrap) {
+        let text = std::fs::read_to_string(file.path()).unwrap().replace("30 min", "1 min");
+        let search = text.find("until =").map(|at| format!("{}{BRIEF}", &text[..at]));
+        sandbox.write(&format!("example/{}", file.file_name().display()), search.unwrap_or(text));
+    }
+    sandbox
+}
+
+#[test]
+fn the_wolf_demo_runs_with_a_small_population() {
+    let sandbox = wolf();
+    sandbox.run("demo wolf --out .");
+    let [practice, hybrid] =
+        ["practice", "hybrid"].map(|it| sandbox.json(&format!("{it}/summary.json")));
+    assert!(mean(&practice["compared"][0]) < mean(&practice["start"]), "{practice}");
+    assert!(hybrid["compared"][0]["unlikeness"].as_f64().unwrap() < 0.5, "{hybrid}");
+    sandbox.run("check practice/best.drill hybrid/best.drill hybrid/imitated.drill");
+}
+
+#[test]
+fn the_manuals_experiment_runs_alone_and_as_a_hybrid() {
+    let (sandbox, page) =
+        (wolf(), std::fs::read_to_string(format!("{ROOT}/docs/practice.md")).unwrap());
+    let block = |fence: &str| page.split_once(fence).unwrap().1.split_once("```").unwrap().0;
+    let (alone, more) = (format!("{}{BRIEF}", block("```toml\n")), block("```toml hybrid\n"));
+    sandbox
+        .run("run example/hunt.toml --swap wolf.drill=example/striker.drill --out example/striker");
+    for (text, is_hybrid) in [(alone.clone(), false), (alone + more, true)] {
+        sandbox.write("example/manual.toml", text);
+        sandbox.run("learn example/manual.toml --out out");
+        assert_eq!(sandbox.json("out/summary.json")["best"]["unlikeness"].is_number(), is_hybrid);
+    }
+}
+
 #[test]
 fn a_cooldown_that_the_leaves_offer_is_learned_from_a_recording() {
     let sandbox = Sandbox::new();
