@@ -83,7 +83,7 @@ impl Neural {
             for (place, neuron) in after.iter_mut().zip(layer) {
                 let sum =
                     neuron[1..].iter().zip(&before).fold(neuron[0], |sum, (w, x)| sum + w * x);
-                *place = if index + 1 < self.layers.len() { libm::tanh(sum) } else { sum };
+                *place = if index + 1 < self.layers.len() { sum.max(0.0) } else { sum };
             }
             before = after;
         }

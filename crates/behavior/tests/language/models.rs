@@ -63,8 +63,8 @@ fn a_model_with_decision_points_keeps_its_answer_between_them() {
 
 #[test]
 fn a_network_scales_its_inputs_and_keeps_them_within_their_ends() {
-    let answers = said("m", NETWORK, Script::new("x=7.5,99,NaN p=1,0,1"), 3);
-    let expected = [100.0 * libm::tanh(0.5), 125.0 * libm::tanh(1.0), 0.0];
+    let answers = said("m", NETWORK, Script::new("x=7.5,99,NaN,2 p=1,1,1,0"), 4);
+    let expected = [50.0, 100.0, 0.0, 25.0];
     assert!(answers.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-9), "{answers:?}");
     let among = "model m: number { neural { input(x, -1, 1)  layer { neuron(0, -1)  neuron(0, 1) }  among(y, 4) } }";
     assert_eq!(said("m", among, Script::new("x=-1,1 y=3"), 2), [3.0, 4.0]);

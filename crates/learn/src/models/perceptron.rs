@@ -1,4 +1,4 @@
-//! Training a network of tanh layers by back-propagation, with Adam.
+//! Training a network of rectified layers by back-propagation, with Adam.
 
 use rand::Rng;
 
@@ -50,7 +50,7 @@ impl Perceptron {
             for (value, neuron) in after[..pair[1]].iter_mut().zip(neurons) {
                 let sum =
                     neuron[1..].iter().zip(&*before).fold(neuron[0], |sum, (w, x)| sum + w * x);
-                *value = if start < outputs { libm::tanh(sum) } else { sum };
+                *value = if start < outputs { sum.max(0.0) } else { sum };
             }
             first += (pair[0] + 1) * pair[1];
         }
@@ -65,7 +65,9 @@ impl Perceptron {
                 gradient[at] += slope;
                 for (input, &value) in before.iter().enumerate() {
                     gradient[at + 1 + input] += slope * value;
-                    earlier[input] += slope * weights[at + 1 + input] * (1.0 - value * value);
+                    if value > 0.0 {
+                        earlier[input] += slope * weights[at + 1 + input];
+                    }
                 }
             }
         }

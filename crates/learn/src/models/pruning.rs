@@ -8,6 +8,9 @@ use super::{Examples, deal};
 const MOST_LEAVES: usize = 500;
 /// The prices that are tried: none, and then rising by a factor of √2 to the risk of a lone leaf.
 const PRICES: usize = 36;
+/// The share of a lone leaf's risk that a smaller tree may give up. Where a few rows make most of
+/// the error, one standard error is far more.
+const SACRIFICE: f64 = 0.01;
 
 /// The tree at the lowest price from `first` on at which it is not too large.
 pub(super) fn pruned(nodes: &[Node], first: usize) -> Tree {
@@ -28,6 +31,7 @@ pub(super) fn fair_price(examples: &Examples, rows: &[usize], depth: usize, draw
     }
     let totals: Vec<f64> = losses.iter().map(|losses| losses.iter().sum()).collect();
     let best = (0..PRICES).min_by(|&a, &b| totals[a].total_cmp(&totals[b])).unwrap_or(0);
+    let most = SACRIFICE * grow(examples, rows, 0, draws)[0].risk;
     // Within one standard error of the difference, row by row.
     let is_as_good = |price: &usize| {
         let squares = losses[*price].iter().zip(&losses[best]).map(|(a, b)| (a - b) * (a - b));
@@ -38,7 +42,8 @@ pub(super) fn fair_price(examples: &Examples, rows: &[usize], depth: usize, draw
     if examples.classes().is_some() && !draws && is_as_good(&0) {
         return 0;
     }
-    (0..PRICES).rev().find(is_as_good).unwrap_or(best)
+    let is_close = |price: &usize| totals[*price] - totals[best] <= most;
+    (0..PRICES).rev().filter(is_close).find(is_as_good).unwrap_or(best)
 }
 
 /// The subtree with the least sum of risk and prices.

@@ -14,23 +14,28 @@ const TREE: Learner = Learner::Tree { depth: 20, prunes: true, draws: false };
 fn gradients_agree_with_central_differences() {
     let mut random = seeded(1, 0);
     for widths in [vec![3, 1], vec![2, 5, 1], vec![4, 6, 3], vec![3, 4, 5, 2, 4]] {
-        let inputs = Vec::from_iter((0..widths[0]).map(|_| gaussian(&mut random)));
-        let mut network = Perceptron::new(widths.clone(), &mut random);
-        let (mut gradient, mut unused) =
-            (vec![0.0; network.weights.len()], vec![0.0; network.weights.len()]);
-        network.loss(&inputs, 1.0, &mut gradient);
-        for (index, slope) in gradient.into_iter().enumerate() {
-            let [above, below] = [1e-5, -1e-5].map(|step| {
-                let mut moved = network.clone();
-                moved.weights[index] += step;
-                moved.loss(&inputs, 1.0, &mut unused)
-            });
-            let numerical = (above - below) / 2e-5;
-            assert!(
-                slope != 0.0 && (numerical - slope).abs() < 1e-7,
-                "{widths:?} {index}: {slope}, {numerical}"
-            );
+        // A neuron whose sum is negative has no slope, so each weight needs several draws.
+        let mut has_slope = vec![false; Perceptron::new(widths.clone(), &mut random).weights.len()];
+        for _ in 0..100 {
+            let inputs = Vec::from_iter((0..widths[0]).map(|_| gaussian(&mut random)));
+            let mut network = Perceptron::new(widths.clone(), &mut random);
+            let [mut gradient, mut unused] = [0, 1].map(|_| vec![0.0; has_slope.len()]);
+            network.loss(&inputs, 1.0, &mut gradient);
+            for (index, slope) in gradient.into_iter().enumerate() {
+                let [above, below] = [1e-6, -1e-6].map(|step| {
+                    let mut moved = network.clone();
+                    moved.weights[index] += step;
+                    moved.loss(&inputs, 1.0, &mut unused)
+                });
+                let numerical = (above - below) / 2e-6;
+                assert!(
+                    (numerical - slope).abs() < 1e-6,
+                    "{widths:?} {index}: {slope}, {numerical}"
+                );
+                has_slope[index] |= slope != 0.0;
+            }
         }
+        assert!(!has_slope.contains(&false), "{widths:?}");
     }
 }
 
