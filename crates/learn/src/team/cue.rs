@@ -11,6 +11,9 @@ use crate::numeric::{quantile, to_digits};
 /// What each test adds to the logarithm of the timing error.
 const PRICE: f64 = 0.15;
 const PRICE_OF_OWN_CLOCK: f64 = 1.0;
+/// What a message takes off it. A call on arrival fits as well as the arrival itself, and those
+/// who call each other presumably listen.
+const WORTH_OF_A_MESSAGE: f64 = 0.3;
 const MOST_GATES: usize = 2;
 /// Meters, and waypoints, within which two are level.
 const LEVEL: f64 = 1.0;
@@ -97,10 +100,14 @@ impl Search<'_> {
         let longest = quantile(self.timed().map(|it| (it.to - it.from) as f64), 0.5)?;
         let longest = (longest * self.record.tick).max(3.0);
         let cost = |cue: &Cue| {
-            let is_own = cue.trigger.sense(self.record) == Sense::OwnRest;
+            let bias = match cue.trigger.sense(self.record) {
+                Sense::OwnRest if self.is_member() => PRICE_OF_OWN_CLOCK,
+                Sense::Message(_) => -WORTH_OF_A_MESSAGE,
+                _ => 0.0,
+            };
             libm::log(cue.miss + self.record.blur.max(self.record.tick))
                 + PRICE * cue.gates.len() as f64
-                + if is_own && self.is_member() { PRICE_OF_OWN_CLOCK } else { 0.0 }
+                + bias
         };
         let gated = |trigger: Test| {
             let mut cue = self.judged(trigger, Vec::new(), longest);

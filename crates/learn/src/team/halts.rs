@@ -118,7 +118,19 @@ impl<'a> Reaction<'a> {
             matches!(sense, Sense::OwnRest | Sense::Message(_)) || sense == trigger.sense(record)
         };
         let goes_first = &vec![false; record.routes.len()];
-        let cue = Search { record, stays: stays.clone(), goes_first, allows: &allows }.best();
+        let mut cue = Search { record, stays: stays.clone(), goes_first, allows: &allows }.best();
+        let is_range =
+            |it: &&mut Cue| it.trigger.sense(record) == Sense::Range && it.trigger.is_above;
+        if let Some(Cue { trigger: ending, .. }) = cue.as_mut().filter(is_range) {
+            // A behavior moves on only a tick after its wait has ended.
+            let values = &record.columns[ending.column].values;
+            let ended = stays.iter().filter(|it| !it.is_last && it.to >= it.from + 2);
+            let earlier = ended.map(|it| values[it.to - 2].midpoint(values[it.to - 1]));
+            if let Some(meters) = quantile(earlier.filter(|it| it.is_finite()), 0.5) {
+                ending.threshold =
+                    to_digits(meters, 2).max(trigger.threshold.min(ending.threshold));
+            }
+        }
         Some(Self { trigger, cue, stays })
     }
 }

@@ -82,7 +82,8 @@ fn a_pair_that_calls_to_each_other_learns_to_send_and_to_wait_for_the_call() {
     let run = passes(&sandbox, Tactic::Alternating, 5);
     let calls = run.events.iter().filter(|it| it.event == "report" && it.name == "covering");
     assert!(calls.count() >= new_route(5).len() - 1);
-    assert!(sandbox.read("learned/best.drill").contains("has_come(covering)"));
+    let text = sandbox.read("learned/best.drill");
+    assert_eq!(text.matches("has_come(covering)").count(), 2, "{text}");
 }
 
 #[test]

@@ -89,8 +89,8 @@ fn a_walker_who_lies_low_while_an_enemy_is_near_does_so_in_new_places() {
     run("truth.drill", "shown.csv");
     sandbox.run("learn shown.csv --subject W --out learned");
     road(&sandbox, &[500.0, 900.0]);
-    let [truth, learned] =
-        ["truth.drill", "learned/best.drill"].map(|it| run(it, "new.csv").tracks.remove(0));
+    let [truth, learned] = ["truth.drill", "learned/best.drill"]
+        .map(|it| run(it, "new.csv").track("W").unwrap().clone());
     let text = sandbox.read("learned/best.drill");
     let off = truth.times.iter().map(|&it| truth.position_at(it).distance(learned.position_at(it)));
     assert!(off.fold(0.0, f64::max) < 8.0 && text.contains("nearest_enemy"), "{text}");

@@ -125,7 +125,8 @@ impl<'a> Part<'a> {
     fn conditions(&self, parts: &[Part<'_>], messages: &[String], tuning: Tuning) -> Vec<String> {
         let (record, size) = (self.record, parts.len());
         let mut lines = vec!["not has_finished(route)".to_owned()];
-        let mut wait = 0.0;
+        // Seconds after which a first move is late enough for that to be learned.
+        let mut late = PROMPT;
         if let Some(Cue { trigger, gates, spares_first, .. }) = &self.cue {
             lines.extend(gates.iter().map(|gate| match gate.sense(record) {
                 // The last move of the one ahead may be too short to open such a gap.
@@ -138,14 +139,14 @@ impl<'a> Part<'a> {
             let mut trigger = *trigger;
             if record.columns[trigger.column].word.unit == "s" {
                 trigger.threshold = (trigger.threshold + tuning.delay).max(0.0);
-                wait = trigger.threshold;
+                late = if *spares_first { record.blur } else { trigger.threshold + PROMPT };
             }
             let first = if *spares_first { "has_not_moved or " } else { "" };
             lines.push(format!("{first}{}", trigger.text(record, messages)));
         }
         let openings = record.stays.iter().filter(|it| it.is_first && self.goes_first[it.run]);
         let opening = openings.map(|it| (it.to - it.from) as f64 * record.tick).reduce(f64::min);
-        if let Some(seconds) = opening.filter(|&it| it > wait + PROMPT) {
+        if let Some(seconds) = opening.filter(|&it| it > late) {
             lines.push(format!("time_since_start >= {}", amount(seconds.round(), "s")));
         }
         let moving: Vec<usize> = record.moving().into_iter().flatten().collect();
