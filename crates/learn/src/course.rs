@@ -139,3 +139,9 @@ pub(crate) fn mean(vectors: impl IntoIterator<Item = Vec2>) -> Vec2 {
 pub(crate) fn seen_along(direction: Vec2, offset: Vec2) -> Vec2 {
     Vec2::new(offset.cross(direction), offset.dot(direction))
 }
+
+/// Along each axis; none for none.
+pub(crate) fn median(vectors: &[Vec2]) -> Option<Vec2> {
+    let of = |part: fn(&Vec2) -> f64| quantile(vectors.iter().map(part), 0.5);
+    Some(Vec2::new(of(|it| it.x)?, of(|it| it.y)?))
+}

@@ -3,6 +3,7 @@
 mod learning;
 mod report;
 mod scores;
+mod seating;
 
 use std::sync::Arc;
 
@@ -21,9 +22,13 @@ use crate::{Behavior, Error, Result, Stage};
 ///
 /// Only their starting states are taken from the recording. With a route the run ends when they
 /// have arrived, and otherwise with the recording. A behavior that needs a route and is given none
-/// gets the way that the recorded team went.
+/// gets the way that the recorded team went. Followers who start in each other's places of the
+/// behavior's formation change ranks.
 pub fn replay_team(behavior: &Behavior, team: &Team, stage: &Stage) -> Result<Recording> {
-    let (team, run) = run(behavior, team, stage)?;
+    let (given, (team, run)) = (team, run(behavior, team, stage)?);
+    if team.members != given.members {
+        tracing::info!("each keeps the place that it starts in, so the order is {}", team.name());
+    }
     if team.route.is_some() && run.arrival.is_none() && team.to.is_infinite() {
         tracing::warn!("nobody came to the end of the route");
     } else if run.tracks[0].times.len() == 1 && team.route.is_none() {
@@ -35,7 +40,7 @@ pub fn replay_team(behavior: &Behavior, team: &Team, stage: &Stage) -> Result<Re
     Ok(spliced(&team, run))
 }
 
-/// Runs a behavior to its end. The team that comes back has the route that was used.
+/// Runs a behavior to its end. The team that comes back has the route and order that were used.
 fn run(behavior: &Behavior, team: &Team, stage: &Stage) -> Result<(Team, TeamRun)> {
     let simulator = stage.team_simulator();
     let names: Vec<&String> = team.tracks().map(|track| &track.name).collect();
@@ -43,6 +48,7 @@ fn run(behavior: &Behavior, team: &Team, stage: &Stage) -> Result<(Team, TeamRun
     let is_in_scenario = stage.scenario().is_some_and(|it| it.0.route_of(names[0]).is_some());
     let needs_route = team.route.is_some() || takes_route(&drill) && !is_in_scenario;
     let team = if needs_route { routed(team, stage).0 } else { team.clone() };
+    let team = seating::seated(&team, &drill, &simulator).unwrap_or(team);
     let trial = TeamTrial { team: &team, drill: &drill, until: None, keeps_events: true };
     let refuse = |cause| Error::input(format!("{}: {cause}", behavior.source().file_name()));
     let run = simulator.run(&trial).map_err(refuse)?;

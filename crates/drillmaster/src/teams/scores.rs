@@ -3,7 +3,7 @@
 use std::fmt;
 
 use drillmaster_formats::{events_jsonl, track_csv};
-use drillmaster_learn::team::{Comparison, compare};
+use drillmaster_learn::team::{Comparison, compare, in_order_of_command};
 use drillmaster_report::{Page, Rendered, number};
 use drillmaster_world::{Coordinates, Event, Recording, Team, TeamRun, Track};
 use serde::Serialize;
@@ -42,7 +42,8 @@ pub(super) struct Replay {
     pub(super) run: TeamRun,
 }
 
-/// Puts each behavior in the place of each team, and compares it with what was recorded.
+/// Puts each behavior in the place of each team, and compares it with what was recorded. If a
+/// team's tracks show another order of command than the one given, the better of the two counts.
 pub fn score_teams(behaviors: &[Behavior], teams: &[Team], stage: &Stage) -> Result<TeamScores> {
     TeamScores::new(named(behaviors), teams, &[], stage)
 }
@@ -60,13 +61,12 @@ impl TeamScores {
                 let cause = "has no rows after its start to compare with; `replay` needs none";
                 return Err(Error::input(format!("{} {cause}", team.name())));
             }
+            let found = Some(in_order_of_command(team)).filter(|it| it.members != team.members);
             for (name, behavior) in &behaviors {
-                // A late arrival is worth knowing, so the run is not cut off where the rows end.
-                let (used, run) = match team.to.is_finite() {
-                    true => run_past_the_end(behavior, team, stage)?,
-                    false => run(behavior, team, stage)?,
-                };
-                let comparison = compare(&used, &run);
+                let given = judged(behavior, team, stage)?;
+                let other = found.as_ref().map(|it| judged(behavior, it, stage)).transpose()?;
+                let better = other.filter(|it| it.2.error() < given.2.error());
+                let (used, run, comparison) = better.unwrap_or(given);
                 replays.push(Replay {
                     behavior: name.clone(),
                     recording: team.source.clone(),
@@ -142,6 +142,16 @@ impl TeamScores {
         let summary = serde_json::to_string_pretty(summary).expect("a summary is valid JSON");
         folder.add("summary.json", summary + "\n");
     }
+}
+
+fn judged(behavior: &Behavior, team: &Team, stage: &Stage) -> Result<(Team, TeamRun, Comparison)> {
+    // A late arrival is worth knowing, so the run is not cut off where the rows end.
+    let (used, run) = match team.to.is_finite() {
+        true => run_past_the_end(behavior, team, stage)?,
+        false => run(behavior, team, stage)?,
+    };
+    let comparison = compare(&used, &run);
+    Ok((used, run, comparison))
 }
 
 /// Runs a team that is cut off by `to` on to the end of the route of that part.

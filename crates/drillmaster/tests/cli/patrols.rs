@@ -10,6 +10,8 @@ use serde_json::{Value, json};
 use crate::sandbox::Sandbox;
 
 const FOLLOWER: &str = "drill 1  tree behind(target: entity) { follow(4 m, 3 s, path: trail) }";
+/// Meters right and ahead.
+const WEDGE: [[f64; 2]; 4] = [[0.0, 0.0], [-12.0, -12.0], [12.0, -12.0], [24.0, -24.0]];
 
 fn suggestions(sandbox: &Sandbox, file: &str) -> Vec<Value> {
     sandbox.inspect(file)["suggestions"].as_array().unwrap().clone()
@@ -109,6 +111,49 @@ fn a_leader_behind_its_vee_is_found_in_any_order_of_names_and_halts_at_new_waypo
         assert!(leader.position_at(time).distance(Vec2::new(0.0, 200.0)) < 2.5, "at {time} s");
     }
     assert!(leader.positions.last().unwrap().distance(Vec2::new(-100.0, 200.0)) < 1.5);
+}
+
+/// Tracks of a wedge whose places are turned with a leader who halts after every minute. No
+/// simulator made them.
+fn wedge(route: &[Vec2], names: [&str; 4]) -> String {
+    let (mut text, mut place) = ("time,entity,x,y\n".to_owned(), 0.0);
+    let line = drillmaster_world::Polyline::new(route.to_vec(), &[]);
+    for time in 0.. {
+        let (here, ahead) = (line.point(place), line.direction(place));
+        for (name, [right, forward]) in names.iter().zip(WEDGE) {
+            let Vec2 { x, y } = here + Vec2::new(ahead.y, -ahead.x) * right + ahead * forward;
+            _ = writeln!(text, "{time},{name},{x:.2},{y:.2}");
+        }
+        place += if time % 80 < 60 { 1.5 } else { 0.0 };
+        if place > line.length() {
+            break;
+        }
+    }
+    text
+}
+
+#[test]
+fn followers_named_in_any_order_keep_the_places_that_they_start_in_and_stop_at_the_end() {
+    let (sandbox, names) = (Sandbox::new(), ["L", "A", "B", "C"]);
+    let shown = [[0.0, 0.0], [50.0, 135.0], [-20.0, 255.0], [-90.0, 315.0]].map(Vec2::from);
+    sandbox.write("shown.csv", wedge(&shown, names));
+    sandbox.run("learn shown.csv --out learned");
+    sandbox.write("way.csv", "x,y\n0,0\n300,0\n");
+    sandbox.write("start.csv", wedge(&[Vec2::ZERO, Vec2::new(1.0, 0.0)], names));
+    sandbox.run("replay learned/best.drill start.csv --team L,C,A,B --route way.csv --out new.csv");
+    let new = drillmaster::read_recording(&sandbox.path("new.csv"), &Default::default()).unwrap();
+    for (name, [right, ahead]) in names.into_iter().zip(WEDGE) {
+        let end = *new.track(name).unwrap().positions.last().unwrap();
+        assert!(end.distance(Vec2::new(300.0 + ahead, -right)) < 1.5, "{name} ends at {end:?}");
+    }
+    // 200 s on the march, and three halts.
+    assert!((255.0..280.0).contains(&new.span().unwrap().1), "{:?}", new.span());
+
+    sandbox.run("score learned/best.drill shown.csv --team C,B,L,A --out scores");
+    let error = |folder| {
+        sandbox.json(&format!("{folder}/summary.json"))["replays"][0]["position_error"].clone()
+    };
+    assert_eq!(error("scores"), error("learned"));
 }
 
 #[test]

@@ -7,11 +7,13 @@ use drillmaster_world::{Stance, Team, Track, WorldError};
 
 use crate::course::Course;
 use crate::error::Result;
-use crate::numeric::least;
+use crate::numeric::{least, quantile};
 use crate::team::Lesson;
 
 /// Times its pace above which a leader is no longer marching.
 const RUSH: f64 = 1.4;
+/// The share of its usual halt below which a leader only falters.
+const PAUSE: f64 = 0.25;
 /// Seconds by which a reaction may come after its cause.
 pub(super) const REACTION: f64 = 6.0;
 /// Meters beyond which an enemy is not taken to explain a single stop.
@@ -170,9 +172,13 @@ impl<'a> Outing<'a> {
         let mut are_contacts: Vec<bool> = breaks.iter().map(|it| self.is_firefight(it)).collect();
         self.near_an_enemy(&breaks).into_iter().for_each(|it| are_contacts[it] = true);
         let (mut spells, mut at, mut last) = (Vec::<Spell>::new(), first, end);
-        for (steps, is_contact) in breaks.into_iter().zip(are_contacts) {
+        let stops = breaks.iter().zip(&are_contacts).filter(|it| !it.1 && it.0.end != end);
+        let usual = quantile(stops.map(|it| it.0.len() as f64), 0.5).unwrap_or(0.0);
+        for (index, (steps, is_contact)) in breaks.iter().cloned().zip(are_contacts).enumerate() {
+            let is_cut_short = breaks.get(index + 1).map_or(end, |next| next.start) == steps.end;
+            let is_pause = (steps.len() as f64) < PAUSE * usual && !is_cut_short;
             let moving = steps.clone().filter(|&it| course.is_moving(it)).count();
-            if !is_contact && 2 * moving > steps.len() {
+            if !is_contact && (is_pause || 2 * moving > steps.len()) {
                 continue;
             } else if !is_contact && steps.end == end {
                 last = steps.start;

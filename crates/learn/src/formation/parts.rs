@@ -10,8 +10,9 @@ use crate::numeric::{least, quantile};
 const RESPONSES: [f64; 7] = [1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 10.0];
 /// The top speeds that are tried, in paces. The first stays unless another is clearly better.
 const HASTES: [f64; 6] = [2.0, 1.25, 1.5, 1.75, 2.5, 3.0];
-/// Meters within which a place is the one that a member has on the march.
-const SAME_PLACE: f64 = 0.6;
+/// Meters within which a place is the one that a member has on the march, and further meters for
+/// each from the leader, since which way that faces at a stop is known only roughly.
+const SAME_PLACE: (f64, f64) = (0.6, 0.08);
 /// Seconds to either side over which the pace is measured.
 const STRIDE: f64 = 5.0;
 
@@ -145,7 +146,8 @@ fn station(
         spells.clone().flat_map(|it| it.start.midpoint(it.end)..it.end).collect();
     let Some(start) = guide.usual_place(course, &late) else { return Movement::Place(usual) };
     let place = guide.fit(course, &late, start, keeping).0;
-    let place = if place.distance(usual) < SAME_PLACE { usual } else { place };
+    let is_same = place.distance(usual) < SAME_PLACE.0 + SAME_PLACE.1 * usual.length();
+    let place = if is_same { usual } else { place };
     let drifts = spells.flat_map(|it| {
         let stop = course.points[(it.start + course.reach).min(it.end - 1)];
         it.filter(|&step| course.is_seen[step]).map(move |step| course.points[step] - stop)

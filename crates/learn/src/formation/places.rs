@@ -5,7 +5,7 @@
 
 use drillmaster_world::{Track, Trail, Vec2};
 
-use crate::course::{Course, mean, seen_along};
+use crate::course::{Course, mean, median, seen_along};
 use crate::numeric::{least, quantile};
 
 /// The most members that are tried as the leader, those in front first.
@@ -128,11 +128,6 @@ impl<'a> Guide<'a> {
     }
 }
 
-fn median(vectors: &[Vec2]) -> Option<Vec2> {
-    let of = |part: fn(&Vec2) -> f64| quantile(vectors.iter().map(part), 0.5);
-    Some(Vec2::new(of(|it| it.x)?, of(|it| it.y)?))
-}
-
 pub(super) fn mean_length(vectors: &[Vec2]) -> f64 {
     vectors.iter().map(|it| it.length()).sum::<f64>() / vectors.len().max(1) as f64
 }
@@ -223,9 +218,14 @@ impl Arrangement {
 /// The radians per second at which a team's direction turns at each step; zero unless all move.
 fn turn_rates(courses: &[Course]) -> Vec<f64> {
     let (count, reach) = (courses[0].len(), courses[0].reach.max(1));
+    let all_move: Vec<bool> =
+        (0..count).map(|step| courses.iter().all(|it| it.is_moving(step))).collect();
     let direction = |step: usize| {
-        let all_move = courses.iter().all(|it| step < count && it.is_moving(step));
-        all_move.then(|| mean(courses.iter().map(|it| it.velocities[step])).direction()).flatten()
+        // Smoothing spreads a stop over the steps around it.
+        let around = all_move.get(step.saturating_sub(reach)..=step + reach)?;
+        (!around.contains(&false))
+            .then(|| mean(courses.iter().map(|it| it.velocities[step])).direction())
+            .flatten()
     };
     let rate = |step: usize| {
         let turn = direction(step.checked_sub(reach)?)?.cross(direction(step + reach)?);
@@ -239,7 +239,13 @@ fn turn_rates(courses: &[Course]) -> Vec<f64> {
 fn distance_from_pivot(course: &Course, turns: &[f64]) -> f64 {
     // About a tenth of what one corner gives, so that a straight march says nothing.
     const DOUBT: f64 = 0.02;
-    let haste = |step: usize| (course.velocities[step].length() - course.pace) * turns[step];
+    // Smoothing cuts a corner, and takes this share of the speed for each squared radian of it.
+    const CUT: f64 = 0.2;
+    let haste = |step: usize| {
+        let corner = turns[step] * 2.0 * course.reach.max(1) as f64 * course.step;
+        (course.velocities[step].length() - course.pace * (1.0 - CUT * corner * corner))
+            * turns[step]
+    };
     let turning: f64 = turns.iter().map(|it| it * it).sum();
     ((0..course.len()).map(haste).sum::<f64>() / (turning + DOUBT / course.step)).abs()
 }

@@ -82,11 +82,7 @@ impl Findings {
         let (heads, arguments): (Vec<String>, Vec<&str>) = (self.parameters().iter())
             .filter(|it| !matches!(it.name, "pace" | "response"))
             .map(|it| (format!("{}: {}", it.name, it.unit), it.name))
-            .chain(
-                self.halts
-                    .filter(|it| it.schedule.is_none())
-                    .map(|_| ("route: route".to_owned(), "route")),
-            )
+            .chain(self.halts.map(|_| ("route: route".to_owned(), "route")))
             .unzip();
         let call = |name: &str, list: String| {
             if list.is_empty() { name.to_owned() } else { format!("{name}({list})") }
@@ -318,7 +314,11 @@ impl Findings {
         }
         if let Some(Halts { schedule, .. }) = self.halts {
             let (is_due, beginning, ending) = match schedule {
-                Some(_) => ("time - last_halt >= march_time", "", "set last_halt = time"),
+                Some(_) => (
+                    "time - last_halt >= march_time and not has_finished(route)",
+                    "",
+                    "set last_halt = time",
+                ),
                 None => (
                     "next_halt < waypoints(route) and (distance_to_waypoint(route, next_halt) < 2 m or progress(route) > next_halt)",
                     "set next_halt = next_halt + 1",

@@ -21,6 +21,8 @@ const MARGIN: f64 = 5.5;
 /// The members of a file that can count as a team, and how unsteady their distances may be.
 const TEAM_IN_FILE: RangeInclusive<usize> = 3..=12;
 const STEADY: f64 = 0.1;
+/// Times its widest gap within which another belongs to the same file as a group.
+const OPEN: f64 = 3.0;
 /// Times its usual gap beyond which a link of a file is doubted.
 const WIDE: f64 = 1.75;
 
@@ -114,7 +116,15 @@ pub fn structure(recording: &Recording, from: f64, to: f64) -> Structure {
         };
         // A file that has come apart here is still a file.
         let is_torn = !is_file && behind.len() + 1 + group.len() / 6 >= group.len();
-        if is_torn || is_file && !is_steady {
+        // Nor is a steady part of a longer file a team.
+        let widest = quantile(behind.iter().map(|it| it.distance), 1.0).unwrap_or(0.0);
+        let is_outlet = |(subject, pursuit): (usize, &Option<(usize, Pursuit)>)| {
+            let is_member = |it: usize| group.binary_search(&it).is_ok();
+            pursuit.is_some_and(|(target, it)| {
+                is_member(subject) != is_member(target) && it.distance <= OPEN * widest
+            })
+        };
+        if is_torn || is_file && (!is_steady || pursuits.iter().enumerate().any(is_outlet)) {
             return None;
         }
         let own: Vec<&Track> = members.iter().map(|&it| &recording.tracks[it]).collect();

@@ -4,7 +4,7 @@
 
 use drillmaster_world::Vec2;
 
-use crate::course::{Course, mean};
+use crate::course::{Course, mean, median, seen_along};
 use crate::numeric::{least, quantile};
 
 /// Moments at which two courses are compared.
@@ -50,6 +50,15 @@ pub(super) struct Pursuit {
     /// Median seconds after which it passes where the other was, if it keeps to the trail.
     pub(super) lag: Option<f64>,
     pub(super) likeness: f64,
+}
+
+/// Where another is at one moment.
+struct Offset {
+    here: Vec2,
+    /// Meters east and north.
+    there: Vec2,
+    /// Meters right and ahead, if the one who looks is on the move.
+    place: Option<Vec2>,
 }
 
 /// Where a point lies against a trail.
@@ -102,18 +111,25 @@ impl<'a> Way<'a> {
         let offsets = self.offsets(other, span);
         let closeness = closeness(&offsets)?;
         let (likeness, shared_changes) = self.likeness(other, span, 0.0);
-        let distance = |share| quantile(offsets.iter().map(|it| it.1.length()), share);
+        let distance = |share| quantile(offsets.iter().map(|it| it.there.length()), share);
         let (closest, distance) = (distance(0.1)?, distance(0.5)?);
         (closeness + shared_changes > needed).then_some(Company { closest, distance, likeness })
     }
 
-    /// Its own position and the way to the other, at even times at which either moves.
-    fn offsets(&self, other: &Self, (from, to): (f64, f64)) -> Vec<(Vec2, Vec2)> {
+    /// At even times at which either moves.
+    fn offsets(&self, other: &Self, (from, to): (f64, f64)) -> Vec<Offset> {
         let offset = |moment: usize| {
             let time = from + (to - from) * (moment as f64 + 0.5) / MOMENTS as f64;
             let moves = |course: &Course| course.index(time).is_some_and(|it| course.is_moving(it));
             let (here, there) = (self.course.position(time)?, other.course.position(time)?);
-            (moves(self.course) || moves(other.course)).then_some((here, there - here))
+            let step = self.course.index(time).filter(|_| moves(self.course));
+            let heading = step.and_then(|it| self.course.velocities[it].direction());
+            let place = heading.map(|it| seen_along(it, there - here));
+            (moves(self.course) || moves(other.course)).then_some(Offset {
+                here,
+                there: there - here,
+                place,
+            })
         };
         (0..MOMENTS).filter_map(offset).collect()
     }
@@ -246,17 +262,23 @@ fn deviation(points: impl ExactSizeIterator<Item = Vec2> + Clone) -> f64 {
 
 /// The evidence in the other's staying so near, and drifting so little, while one roams so far.
 /// None unless it is about as near in each quarter of the time.
-fn closeness(offsets: &[(Vec2, Vec2)]) -> Option<f64> {
-    let roaming = deviation(offsets.iter().map(|it| it.0));
+fn closeness(offsets: &[Offset]) -> Option<f64> {
+    let roaming = deviation(offsets.iter().map(|it| it.here));
     let distance =
-        quantile(offsets.iter().map(|it| it.1.length()), 0.5).filter(|_| offsets.len() >= 8)?;
+        quantile(offsets.iter().map(|it| it.there.length()), 0.5).filter(|_| offsets.len() >= 8)?;
     let quarters = || offsets.chunks(offsets.len().div_ceil(4));
     let distances =
-        || quarters().filter_map(|part| quantile(part.iter().map(|it| it.1.length()), 0.7));
+        || quarters().filter_map(|part| quantile(part.iter().map(|it| it.there.length()), 0.7));
     let is_steady =
         distances().fold(0.0, f64::max) <= 2.0 * distances().fold(f64::INFINITY, f64::min);
-    let is_close = roaming >= 2.0 * deviation(offsets.iter().map(|it| it.1)).max(0.75 * distance);
-    let drift = deviation(quarters().map(|part| mean(part.iter().map(|it| it.1))));
+    let is_close =
+        roaming >= 2.0 * deviation(offsets.iter().map(|it| it.there)).max(0.75 * distance);
+    let drift = deviation(quarters().map(|part| mean(part.iter().map(|it| it.there))));
+    // A formation turns with its leader, so its offsets are steady only as seen on the march.
+    let places =
+        quarters().map(|part| median(&Vec::from_iter(part.iter().filter_map(|it| it.place))));
+    let places: Option<Vec<Vec2>> = places.collect();
+    let drift = places.map_or(drift, |it| drift.min(deviation(it.into_iter())));
     // Strangers at one speed drift apart by their way times the angle between their headings.
     let odds = |meters: f64, most: f64| libm::log((roaming / meters).clamp(1.0, most));
     (is_steady && is_close && roaming > 0.0)
