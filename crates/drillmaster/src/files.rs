@@ -51,6 +51,16 @@ impl ResultFolder {
         self.owned.push((subfolder.to_owned(), prefix.to_owned()));
     }
 
+    /// The names and contents of its files.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.files.iter().map(|(name, contents)| (name.as_str(), contents.as_slice()))
+    }
+
+    /// The same result for another folder.
+    pub fn moved_to(&self, root: impl Into<PathBuf>) -> Result<Self> {
+        Ok(Self { files: self.files.clone(), owned: self.owned.clone(), ..Self::new(root)? })
+    }
+
     /// Writes the result.
     pub fn write(self) -> Result<()> {
         let paths: Vec<PathBuf> = self.files.iter().map(|(name, _)| self.root.join(name)).collect();

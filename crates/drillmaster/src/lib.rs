@@ -33,14 +33,16 @@ pub use drillmaster_formats::ReadOptions;
 #[doc(inline)]
 pub use drillmaster_runtime as runtime;
 pub use drillmaster_sim::SideLosses;
-pub use drillmaster_world::{Pair, Recording, Team};
+pub use drillmaster_world::{Column, Pair, Recording, Team, Values};
 pub use error::{Error, Result};
 pub use files::{ResultFolder, read_text, write_atomically};
 pub use odds::{Analysis, Odds};
 pub use pairs::Selection;
-pub use recordings::{read_recording, write_recording};
+pub use recordings::{read_columns, read_recording, write_recording};
 pub use replay::replay;
-pub use scenario::{Changes, Repeats, Run, RunResult, RunSummary, Running, Scenario, Spread};
+pub use scenario::{
+    Changes, Environment, Repeats, Run, RunResult, RunSummary, Running, Scenario, Spread,
+};
 pub use score::{Scores, score};
 pub use stage::Stage;
 pub use suggestions::{Suggestion, SuggestionKind, suggest};

@@ -34,6 +34,16 @@ impl FormatError {
         Self { line: Some(line), ..self }
     }
 
+    /// For a table in memory, whose rows are its lines after the first `above`.
+    pub(crate) fn by_row(self, above: usize) -> Self {
+        let row = self.line.and_then(|line| line.checked_sub(above + 1));
+        let message = match row {
+            Some(row) => format!("row {row}: {}", self.message),
+            None => self.message,
+        };
+        Self { line: None, message, ..self }
+    }
+
     pub(crate) fn of_kind(self, kind: ErrorKind) -> Self {
         Self { kind, ..self }
     }

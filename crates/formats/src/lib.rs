@@ -26,6 +26,7 @@ pub use read::{
 };
 pub use staged::Staged;
 pub use table::text::cell as text_cell;
+pub use tracks::columns::{read_columns, recording_columns};
 pub use tracks::csv_live::LiveLines;
 pub use tracks::csv_write::track_csv;
 pub use tracks::events::{events_jsonl, events_path};

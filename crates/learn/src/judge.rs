@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::error::Result;
+use crate::farm::{Job, ask};
 use crate::split::{Stretch, restarts};
 use crate::{Candidate, Epoch, Generation, Leaves, Scored, Scoring, Study, Tree, Watcher};
 
@@ -174,6 +175,13 @@ impl<'a> Judge<'a> {
         (self.ticks, self.epochs)
     }
 
+    /// Scores a candidate for another judge.
+    pub(crate) fn score_job(&self, job: Job) -> Result<Score> {
+        let (candidate, subject) = job.open(self.study)?;
+        let (scored, outcome) = Default::default();
+        Clerk { judge: self, subject, allowance: 1, scored, outcome }.simulate(&candidate)
+    }
+
     /// Runs `work` on each job, with `allowance` evaluations for each.
     pub(crate) fn in_parallel<J: Send, T: Send>(
         &mut self,
@@ -229,7 +237,10 @@ impl<'a> Clerk<'a> {
         let score = match watcher.recall(key) {
             Some(score) => score,
             None => {
-                let score = self.simulate(&candidate)?;
+                let score = match study.farm() {
+                    Some(farm) => ask(farm, &Job::of(&candidate, self.subject.clone()))?,
+                    None => self.simulate(&candidate)?,
+                };
                 watcher.remember(key, &score)?;
                 score
             }

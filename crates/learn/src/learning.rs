@@ -5,7 +5,10 @@ use drillmaster_world::{Body, Pair, Simulator};
 
 use crate::error::Result;
 use crate::refine::front;
-use crate::{Algorithm, Epoch, Judge, Problem, Score, Scored, Split, Study, Watcher, individuals};
+use crate::{
+    Algorithm, Epoch, Evaluate, Judge, Problem, Score, Scored, Split, Study, Watcher, answer,
+    individuals,
+};
 
 /// A tree that a search ended with.
 #[derive(Clone, Debug)]
@@ -110,4 +113,17 @@ pub fn learn(
         split: study.split().clone(),
         was_stopped,
     })
+}
+
+/// Prepares as [`learn`] does, and then lends `work` the means to do the jobs of its farm.
+pub fn serve(
+    problem: &Problem,
+    algorithm: &dyn Algorithm,
+    simulator: &dyn Simulator,
+    work: impl FnOnce(&Evaluate<'_>),
+) -> Result<()> {
+    let study = Study::new(problem, &algorithm.plan()?, simulator, &())?;
+    let judge = Judge::new(&study, &());
+    work(&|job| answer(job, |job| judge.score_job(job)));
+    Ok(())
 }

@@ -2,13 +2,12 @@
 
 use drillmaster_behavior::ast::{Argument, Control, Expr, ExprKind, Node, NodeKind, UnaryOperator};
 use drillmaster_behavior::{Diagnostic, Dimension, Vocabulary, parse_expr, render};
-use drillmaster_world::Simulator;
 use rand::Rng;
 
 use crate::error::{LearnError, Result};
 use crate::numeric::to_digits;
 use crate::template::{Slot, Template};
-use crate::{Leaf, Skeleton, Tree};
+use crate::{Leaf, Skeleton, Tree, Words};
 
 /// The five leaves of Berthling-Hansen and Morch.
 pub const THESIS_LEAVES: [&str; 5] =
@@ -81,15 +80,15 @@ pub struct Leaves {
 impl Leaves {
     /// Reads leaves as an experiment lists them. The bare name of a numeric feature stands for
     /// comparisons with it both ways, and `doing` for one condition per action.
-    pub fn parse(texts: &[String], skeleton: &Skeleton, simulator: &dyn Simulator) -> Result<Self> {
+    pub fn parse(texts: &[String], skeleton: &Skeleton, words: &Words<'_>) -> Result<Self> {
         let mut leaves = Self::default();
         for text in texts.iter().filter(|text| text.trim() != "doing") {
-            for text in comparisons_with(text, skeleton, simulator.vocabulary())
+            for text in comparisons_with(text, skeleton, words.vocabulary)
                 .unwrap_or_else(|| vec![text.clone()])
             {
                 let refuse = |errors: Vec<_>| LearnError::Input(render("leaves", &text, &errors));
-                let template = checked(&text, skeleton, simulator).map_err(refuse)?;
-                let role = role_of(&template, skeleton, simulator);
+                let template = checked(&text, skeleton, words).map_err(refuse)?;
+                let role = role_of(&template, skeleton, words);
                 leaves.entries.push(Entry { template, role, is_offered: true });
             }
         }
@@ -118,27 +117,21 @@ impl Leaves {
     pub fn check(
         text: &str,
         skeleton: &Skeleton,
-        simulator: &dyn Simulator,
+        words: &Words<'_>,
     ) -> Result<(), Vec<Diagnostic>> {
-        let is_number = comparisons_with(text, skeleton, simulator.vocabulary()).is_some();
+        let is_number = comparisons_with(text, skeleton, words.vocabulary).is_some();
         match is_number || text.trim() == "doing" {
             true => Ok(()),
-            false => checked(text, skeleton, simulator).map(drop),
+            false => checked(text, skeleton, words).map(drop),
         }
     }
 
     /// Takes in a part of the user's tree, adding a template for each of its leaves.
-    pub(crate) fn adopt(
-        &mut self,
-        node: &Node,
-        skeleton: &Skeleton,
-        simulator: &dyn Simulator,
-    ) -> Tree {
+    pub(crate) fn adopt(&mut self, node: &Node, skeleton: &Skeleton, words: &Words<'_>) -> Tree {
         let (template, values, role) = if node.has_mark("locked") {
             (Template { node: node.clone(), slots: Vec::new() }, Vec::new(), Role::Locked)
         } else if let Some(kind) = crate::skeleton::plain_composite(node) {
-            let children =
-                node.children().iter().map(|child| self.adopt(child, skeleton, simulator));
+            let children = node.children().iter().map(|child| self.adopt(child, skeleton, words));
             return Tree::Composite(kind, children.collect());
         } else if can_open(node) {
             let mut head = node.clone();
@@ -146,8 +139,7 @@ impl Leaves {
             let (template, values) = Template::opening(&head);
             self.entries.push(Entry { template, role: Role::Head, is_offered: false });
             let head = Leaf { template: self.entries.len() - 1, values };
-            let children =
-                node.children().iter().map(|child| self.adopt(child, skeleton, simulator));
+            let children = node.children().iter().map(|child| self.adopt(child, skeleton, words));
             return Tree::Branch(head, children.collect());
         } else {
             let (template, values) = Template::opening(node);
@@ -156,7 +148,7 @@ impl Leaves {
             match has_lock {
                 true => (Template { slots: Vec::new(), ..template }, Vec::new(), Role::Locked),
                 false => {
-                    let role = role_of(&template, skeleton, simulator);
+                    let role = role_of(&template, skeleton, words);
                     (template, values, role)
                 }
             }
@@ -202,6 +194,13 @@ impl Leaves {
     /// The template with this index.
     pub fn template(&self, index: usize) -> &Template {
         &self.entries[index].template
+    }
+
+    /// Whether a leaf from elsewhere is one of these.
+    pub(crate) fn has(&self, leaf: &Leaf) -> bool {
+        self.entries
+            .get(leaf.template)
+            .is_some_and(|it| it.template.slots.len() == leaf.values.len())
     }
 
     /// The indices of the templates from which new leaves may be made.
@@ -322,7 +321,7 @@ impl Leaves {
 fn checked(
     text: &str,
     skeleton: &Skeleton,
-    simulator: &dyn Simulator,
+    words: &Words<'_>,
 ) -> Result<Template, Vec<Diagnostic>> {
     let template = Template::parse(text)?;
     for end in [|slot: &Slot| slot.low, |slot: &Slot| slot.high] {
@@ -332,7 +331,7 @@ fn checked(
             // As many as any `parallel` could ask for.
             children.resize(8, Node::leaf(Expr::bool(true)));
         }
-        skeleton.compile(node, simulator.vocabulary())?;
+        skeleton.compile(node, words.vocabulary)?;
     }
     Ok(template)
 }
@@ -347,7 +346,7 @@ fn can_open(node: &Node) -> bool {
     is_plain && !node.children().is_empty()
 }
 
-fn role_of(template: &Template, skeleton: &Skeleton, simulator: &dyn Simulator) -> Role {
+fn role_of(template: &Template, skeleton: &Skeleton, words: &Words<'_>) -> Role {
     if template.is_head() {
         return Role::Head;
     }
@@ -356,15 +355,16 @@ fn role_of(template: &Template, skeleton: &Skeleton, simulator: &dyn Simulator) 
     if skeleton.calls_tree(name) {
         return Role::Opaque;
     }
-    let Some(action) = simulator.vocabulary().find_action(name) else { return Role::Condition };
+    let Some(action) = words.vocabulary.find_action(name) else { return Role::Condition };
     // A bare name may be a choice such as `trail`; anything computed may be unknown.
     let is_plain = |argument: &Argument| {
-        let is_choice = argument.value.as_name().is_some_and(|name| {
-            !skeleton.defines(name) && simulator.vocabulary().word(name).is_none()
-        });
+        let is_choice = argument
+            .value
+            .as_name()
+            .is_some_and(|name| !skeleton.defines(name) && words.vocabulary.word(name).is_none());
         is_choice || matches!(argument.value.kind, ExprKind::Number { .. })
     };
-    Role::Action { never_fails: simulator.never_fails(action) && arguments.iter().all(is_plain) }
+    Role::Action { never_fails: words.never_fails(action) && arguments.iter().all(is_plain) }
 }
 
 /// Both comparisons with `text`, if it is a number to observe and not yet a condition.

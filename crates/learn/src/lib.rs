@@ -9,6 +9,7 @@ mod calibrate;
 mod course;
 mod error;
 mod evolve;
+mod farm;
 mod formation;
 mod individuals;
 mod induce;
@@ -32,16 +33,20 @@ mod template;
 mod thesis;
 mod tree;
 pub mod validate;
+mod words;
 
 pub use error::LearnError;
 pub use evolve::{
     Breeding, Epoch, Mutation, MutationWeight, Scored, Stock, crossover, nsga2, random_tree,
     simplify,
 };
-pub use induce::{Readings, Rules, Table, induce};
+pub use farm::{Evaluate, Farm, answer, ask};
+pub use induce::{
+    Demonstrations, Imitated, MOST_ACTIONS, Observed, Readings, Rules, Table, induce,
+};
 pub use judge::{Judge, Score};
 use knobs::Knob;
-pub use learning::{Finalist, Learned, learn};
+pub use learning::{Finalist, Learned, learn, serve};
 pub use leaves::{DEFAULT_LEAVES, Leaves, THESIS_LEAVES};
 pub use numeric::{gaussian, quantile, seeded};
 pub use objective::{Difference, Objective, objective};
@@ -53,6 +58,7 @@ pub use study::{Candidate, Study};
 pub use template::{Slot, Template};
 pub use thesis::Thesis;
 pub use tree::{Leaf, Tree};
+pub use words::Words;
 
 /// Each stage draws from a stream of its own, so that a change to one leaves the others' draws alone.
 mod streams {

@@ -1,10 +1,12 @@
 //! What to learn, by which algorithm, and who is watching.
 
+use std::sync::Arc;
+
 use drillmaster_behavior::ast::File;
 use drillmaster_world::{Pair, Setting};
 
 use crate::error::Result;
-use crate::{Candidate, DEFAULT_LEAVES, Judge, Objective, Score, Scored, Skeleton};
+use crate::{Candidate, DEFAULT_LEAVES, Farm, Judge, Objective, Score, Scored, Skeleton};
 
 /// What to learn, and from what.
 #[non_exhaustive]
@@ -27,6 +29,8 @@ pub struct Problem {
     pub individuals: bool,
     /// The seed of every random choice.
     pub seed: u64,
+    /// Where candidates are scored, if not here. Its workers [`serve`](crate::serve) this problem.
+    pub farm: Option<Arc<dyn Farm>>,
 }
 
 impl Problem {
@@ -42,6 +46,7 @@ impl Problem {
             objectives: Vec::new(),
             individuals: false,
             seed: 0,
+            farm: None,
         }
     }
 }

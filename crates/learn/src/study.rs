@@ -9,7 +9,9 @@ use crate::induce::{Induction, induce_from_recordings};
 use crate::leaves::Scales;
 use crate::numeric::{quantile, to_digits};
 use crate::split::{Holding, Split};
-use crate::{Leaves, Objective, Plan, Problem, Scoring, Skeleton, Stock, Tree, Watcher};
+use crate::{
+    Farm, Leaves, Objective, Plan, Problem, Scoring, Skeleton, Stock, Tree, Watcher, Words,
+};
 
 /// The least that can be learned from: rows of a subject beside its target, and seconds.
 const SHORTEST: (usize, f64) = (20, 5.0);
@@ -51,9 +53,9 @@ impl<'a> Study<'a> {
         let suggested = simulator.suggested_leaves().iter().filter(|_| plan.induces.is_some());
         let usual: Vec<String> =
             plan.leaves.iter().cloned().chain(suggested.map(|&leaf| leaf.to_owned())).collect();
-        let mut leaves =
-            Leaves::parse(problem.leaves.as_ref().unwrap_or(&usual), skeleton, simulator)?;
-        let start = skeleton.users_part().map(|part| leaves.adopt(part, skeleton, simulator));
+        let words = &Words::of(simulator);
+        let mut leaves = Leaves::parse(problem.leaves.as_ref().unwrap_or(&usual), skeleton, words)?;
+        let start = skeleton.users_part().map(|part| leaves.adopt(part, skeleton, words));
         let mut pairs = long_enough(&problem.pairs)?;
         let training_episodes = pairs.len();
         if !problem.held_out.is_empty() {
@@ -211,6 +213,10 @@ impl<'a> Study<'a> {
 
     pub(crate) fn simulator(&self) -> &dyn Simulator {
         self.simulator
+    }
+
+    pub(crate) fn farm(&self) -> Option<&dyn Farm> {
+        self.problem.farm.as_deref()
     }
 
     pub(crate) fn scoring(&self) -> Scoring {

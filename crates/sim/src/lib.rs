@@ -35,7 +35,7 @@ pub use open_ground::OpenGround;
 pub use scenario::{Files, Scenario, ScenarioError, outline};
 pub use simulation::{Circumstances, Mirror, Perceived, Steering};
 pub use simulation::{
-    Conclusion, Firing, Identity, ReloadError, RestoreError, Shot, SideLosses, Simulation,
+    Conclusion, Firing, Identity, ReloadError, RestoreError, Shot, SideLosses, Simulation, Takeover,
 };
 pub use staging::Staging;
 pub use words::{is_spelling_of, scenario_vocabulary, vocabulary};

@@ -8,18 +8,19 @@ use std::fmt;
 
 use drillmaster_behavior::ast::File;
 use drillmaster_learn::response::{Response, fit_response, miss};
-use drillmaster_learn::{LearnError, Learned, Problem, Score, Watcher};
+use drillmaster_learn::{Evaluate, LearnError, Learned, Problem, Score, Watcher};
 use drillmaster_report::number;
 use drillmaster_sim::Mirror;
 use drillmaster_world::{
-    Drill, EntityId, Episode, Outcome, Pair, Setting, Simulator, Team, Trial, World,
+    Drill, EntityId, Episode, Outcome, Pair, Recording, Setting, Simulator, Team, Trial, World,
 };
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::carrying::{check_drill, check_words};
 use super::outside::{Cue, Outside};
-use crate::learning::{Experiment, Method};
+use crate::learning::Experiment;
+use crate::learning::farming::{Dispatcher, Work, with_threads};
 use crate::{Behavior, Error, Result};
 
 const USUAL_BUDGET: usize = 20;
@@ -84,6 +85,7 @@ pub(crate) fn learn(
     experiment: &Experiment,
     mut problem: Problem,
     local: &dyn Simulator,
+    farm: Option<&Dispatcher>,
     watcher: &dyn Watcher,
 ) -> Result<(Learned, ExternalSummary)> {
     let (options, algorithm) = (&experiment.hla, experiment.method.algorithm());
@@ -97,19 +99,14 @@ pub(crate) fn learn(
         let words = staging.vocabulary();
         check_drill(start.source().file_name(), &start.drill_for(&[], words)?, words, &model)?;
     }
-    let pairs = experiment.pairs.iter().chain(&experiment.held_out);
-    let outside =
-        Outside::open(options, &experiment.stage, pairs.map(|it| (&*it.source, &*it.recording)))?;
+    let outside = match farm.filter(|_| experiment.scores_outside()) {
+        Some(_) => Outside::unopened(options, &experiment.stage, sources(experiment))?,
+        None => Outside::open(options, &experiment.stage, sources(experiment))?,
+    };
     let mut summary = ExternalSummary { repeats: outside.repeats(), ..ExternalSummary::default() };
-    let learned = if matches!(experiment.method, Method::Thesis(_)) {
-        // A thread that waits for a federation uses no core.
-        let threads = rayon::ThreadPoolBuilder::new()
-            .num_threads(rayon::current_num_threads().max(outside.federations()));
-        let problem = &problem;
-        threads
-            .build()
-            .map_err(Error::failure)?
-            .install(|| drillmaster_learn::learn(problem, algorithm, &outside, watcher))?
+    let learned = if experiment.scores_outside() {
+        let search = || drillmaster_learn::learn(&problem, algorithm, &outside, watcher);
+        with_threads(outside.federations(), search)??
     } else {
         let budget = *summary.budget.insert(options.external_evaluations.unwrap_or(USUAL_BUDGET));
         let first = drillmaster_learn::learn(&problem, algorithm, local, watcher)?;
@@ -135,6 +132,8 @@ pub(crate) fn learn(
                 summary.simulator_body = told.map(|it| (it.0.name().to_owned(), it.1)).collect();
                 let fitted: Vec<_> = fitted.into_iter().filter(is_open).collect();
                 problem.body.extend(&fitted);
+                // The workers have the old body.
+                problem.farm = None;
                 let second = drillmaster_learn::learn(&problem, algorithm, local, &Again(watcher))?;
                 let again = Trials::run(&second.best.file, &pairs, &outside)?;
                 if again.error <= trials.error {
@@ -149,8 +148,30 @@ pub(crate) fn learn(
         }
         best
     };
-    summary.evaluations = outside.runs();
+    summary.evaluations = outside.runs() + farm.map_or(0, Dispatcher::outside_runs);
     Ok((learned, summary))
+}
+
+/// Scores a farm's candidates in the federation of the worker with this number.
+pub(crate) fn serve_learning(
+    experiment: &Experiment,
+    problem: &Problem,
+    number: usize,
+    serve: &dyn Fn(&Work<'_>),
+) -> Result<()> {
+    let options = experiment.hla.for_worker(number)?;
+    let outside = Outside::open(&options, &experiment.stage, sources(experiment))?;
+    let work = |evaluate: &Evaluate<'_>| {
+        serve(&|job| {
+            let before = outside.runs();
+            Ok((evaluate(job)?, outside.runs() - before))
+        });
+    };
+    Ok(drillmaster_learn::serve(problem, experiment.method.algorithm(), &outside, work)?)
+}
+
+fn sources(experiment: &Experiment) -> impl Iterator<Item = (&str, &Recording)> {
+    experiment.pairs.iter().chain(&experiment.held_out).map(|it| (&*it.source, &*it.recording))
 }
 
 /// How a behavior did outside. Both errors are mean meters.

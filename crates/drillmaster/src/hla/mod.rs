@@ -12,12 +12,13 @@ mod outside;
 mod publishing;
 mod running;
 mod serving;
+mod sharing;
 mod site;
 
 use drillmaster_link::hla::federation::FederationError;
 
 pub use self::learning::ExternalSummary;
-pub(crate) use self::learning::{confirm_team, learn};
+pub(crate) use self::learning::{confirm_team, learn, serve_learning};
 pub use self::listening::listen;
 pub(crate) use self::options::HlaTable;
 pub use self::options::{HlaOptions, Mapping};

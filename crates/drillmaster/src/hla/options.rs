@@ -17,7 +17,7 @@ use super::failed;
 use crate::document::{Document, span_of};
 use crate::{Error, Result, vocabulary};
 
-const USUAL_FEDERATION: &str = "Drillmaster";
+pub(super) const USUAL_FEDERATION: &str = "Drillmaster";
 const USUAL_PATIENCE: f64 = 30.0;
 /// What `--fom` calls our own module.
 const BUILT_IN: &str = "drillmaster";

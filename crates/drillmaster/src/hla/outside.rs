@@ -94,6 +94,17 @@ impl Outside {
         stage: &Stage,
         sources: impl IntoIterator<Item = (&'a str, &'a Recording)>,
     ) -> Result<Self> {
+        let unopened = Self::unopened(options, stage, sources)?;
+        let free = Site::open(options, options.settings()?)?;
+        Ok(Self { pool: Mutex::new(Pool { alive: free.len(), free }), ..unopened })
+    }
+
+    /// The same checks, and no federation: for a search whose runs all take place on a farm.
+    pub(super) fn unopened<'a>(
+        options: &HlaOptions,
+        stage: &Stage,
+        sources: impl IntoIterator<Item = (&'a str, &'a Recording)>,
+    ) -> Result<Self> {
         let settings = options.settings()?;
         if !settings[0].model.can_load() && options.load_command.is_none() {
             return Err(Error::input(
@@ -107,12 +118,11 @@ impl Outside {
                 "{source} does not say which scenario it shows; name the simulator's with --load, or add the line `# scenario: NAME` at its top"
             )));
         }
-        let free = Site::open(options, settings)?;
         Ok(Self {
             staging: stage.staging(true),
             load: options.load.clone(),
             repeats: options.repeats.unwrap_or(1),
-            pool: Mutex::new(Pool { alive: free.len(), free }),
+            pool: Mutex::new(Pool { alive: 0, free: Vec::new() }),
             returned: Condvar::new(),
             runs: AtomicUsize::new(0),
         })

@@ -17,7 +17,7 @@ use crate::{Error, Result};
 /// Where a scenario lies that does not say.
 pub(super) static USUAL_FRAME: LazyLock<LocalFrame> = LazyLock::new(|| LocalFrame::at(0.0, 0.0));
 /// The address of an RTI inside this process.
-const LOCAL: &str = "local";
+pub(super) const LOCAL: &str = "local";
 /// How often one run is tried in one federation.
 pub(super) const ATTEMPTS: usize = 3;
 /// The least time that an RTI is given to start.

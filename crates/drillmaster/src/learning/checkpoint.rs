@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Experiment;
-use super::fingerprint::{Fingerprint, fingerprint};
+use super::fingerprint::{Fingerprint, differences, fingerprint};
 use crate::{Error, Result, write_atomically};
 
 const VERSION: u32 = 1;
@@ -41,13 +41,19 @@ pub struct Checkpoint {
 impl Checkpoint {
     /// Starts afresh, in the place of any earlier checkpoint.
     pub fn new(path: &Path, experiment: &Experiment) -> Result<Self> {
-        Ok(Self::empty(path, fingerprint(experiment)?))
+        Self::of(path, fingerprint(experiment)?, false)
     }
 
     /// Goes on from the checkpoint at `path`, which must be of the same inputs. Only the number of
     /// evaluations or epochs may differ. If there is none, this starts afresh.
     pub fn resume(path: &Path, experiment: &Experiment) -> Result<Self> {
-        let inputs = fingerprint(experiment)?;
+        Self::of(path, fingerprint(experiment)?, true)
+    }
+
+    pub(super) fn of(path: &Path, inputs: Fingerprint, resumes: bool) -> Result<Self> {
+        if !resumes {
+            return Ok(Self::empty(path, inputs));
+        }
         let bytes = match fs::read(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
             Err(error) => return Err(refusal(path, &format!("it cannot be read: {error}"))),
@@ -64,11 +70,8 @@ impl Checkpoint {
             let cause = format!("its format is version {}, not {VERSION}", header.checkpoint);
             return Err(refusal(path, &cause));
         }
-        let differing = inputs.iter().filter(|(name, hash)| header.inputs.get(*name) != Some(hash));
-        let differing: Vec<&str> = differing.map(|(name, _)| name.as_str()).collect();
-        if !differing.is_empty() {
-            let cause = format!("that run differs in its {}", differing.join(", "));
-            return Err(refusal(path, &cause));
+        if let Some(names) = differences(&inputs, &header.inputs) {
+            return Err(refusal(path, &format!("that run differs in its {names}")));
         }
         let earlier = scores(&text);
         tracing::info!("resuming with {} scores from {}", earlier.len(), path.display());

@@ -1,14 +1,19 @@
 //! What to learn, from what, and scored how.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use drillmaster_behavior::ast::{Feature, Item};
-use drillmaster_learn::{Algorithm, Objective, Problem, Refinement, Skeleton, Thesis, Watcher};
+use drillmaster_learn::{
+    Algorithm, Evaluate, Farm, Objective, Problem, Refinement, Skeleton, Thesis, Watcher,
+};
 use drillmaster_world::{Pair, Setting, Simulator, Team};
 use serde_json::{Value, json};
 
-use super::LearningResult;
+use super::farming::{Dispatcher, inside, with_threads};
+use super::fingerprint::fingerprint;
 use super::practice::Regimen;
+use super::{LearningResult, Worker};
 use crate::hla::{self, HlaOptions};
 use crate::{Behavior, Error, Result, Stage};
 
@@ -46,6 +51,8 @@ pub struct Experiment {
     pub hla: HlaOptions,
     /// The seed of every random choice.
     pub seed: u64,
+    /// Where candidates are scored, if not here. Each of its workers is a [`worker`](Self::worker).
+    pub farm: Option<Arc<dyn Farm>>,
     pub(super) regimen: Option<Regimen>,
     pub(super) features: Vec<Feature>,
     pub(super) recordings: Vec<PathBuf>,
@@ -110,6 +117,7 @@ impl Experiment {
             stage: Stage::default(),
             hla: HlaOptions::default(),
             seed: 1,
+            farm: None,
             regimen: None,
             features: Vec::new(),
             recordings: Vec::new(),
@@ -134,6 +142,61 @@ impl Experiment {
         for behavior in self.compare.iter().chain(&self.start) {
             behavior.drill_in(&all_pairs, &*simulator)?;
         }
+        let farm = self.dispatcher()?;
+        let mut problem = self.problem(&*simulator)?;
+        problem.farm = farm.clone().map(|farm| farm as _);
+        let search = || match self.hla.has_address() {
+            true => hla::learn(&self, problem, &*simulator, farm.as_deref(), watcher)
+                .map(|it| (it.0, Some(it.1))),
+            false => Ok((
+                drillmaster_learn::learn(&problem, self.method.algorithm(), &*simulator, watcher)?,
+                None,
+            )),
+        };
+        let (learned, external) =
+            with_threads(self.farm.as_ref().map_or(0, |it| it.width()), search)??;
+        watcher.stage("writing the result");
+        LearningResult::new(&self, &learned, external, &*simulator)
+    }
+
+    /// A worker for the [`farm`](Self::farm) of the same experiment. It calibrates as the search
+    /// does. Number the workers from 0: that gives each a federation of its own, if any is needed.
+    pub fn worker(mut self, number: usize) -> Result<Worker> {
+        Worker::start(fingerprint(&self)?, move |serve| {
+            if self.is_practice() {
+                return self.serve_practice(serve);
+            }
+            let simulator = self.stage.simulator()?;
+            let problem = self.problem(&*simulator)?;
+            if self.scores_outside() {
+                return hla::serve_learning(&self, &problem, number, serve);
+            }
+            let work = |evaluate: &Evaluate<'_>| serve(&inside(evaluate));
+            Ok(drillmaster_learn::serve(&problem, self.method.algorithm(), &*simulator, work)?)
+        })
+    }
+
+    /// How many workers it can use, if there is a limit: none for teams, which take seconds, and
+    /// one for each federation that scores candidates.
+    pub fn most_workers(&self) -> Option<usize> {
+        match self.has_teams() && !self.is_practice() {
+            true => Some(0),
+            false => self.hla.most_workers().filter(|_| self.scores_outside()),
+        }
+    }
+
+    /// Whether an outside simulator scores every candidate.
+    pub(crate) fn scores_outside(&self) -> bool {
+        self.hla.has_address() && matches!(self.method, Method::Thesis(_))
+    }
+
+    pub(super) fn dispatcher(&self) -> Result<Option<Arc<Dispatcher>>> {
+        let dispatcher = |farm| Ok(Arc::new(Dispatcher::new(farm, fingerprint(self)?)));
+        self.farm.clone().map(dispatcher).transpose()
+    }
+
+    /// Takes the objectives.
+    fn problem(&mut self, simulator: &dyn Simulator) -> Result<Problem> {
         let mut problem = Problem::new(self.pairs.clone());
         problem.held_out = self.held_out.clone();
         problem.skeleton = self.skeleton()?;
@@ -142,20 +205,12 @@ impl Experiment {
             problem.leaves =
                 Some([self.method.algorithm().plan()?.leaves, mapping.leaves()].concat());
         }
-        problem.body = self.known_body(&*simulator)?;
+        problem.body = self.known_body(simulator)?;
         problem.fits_body = self.fits_body;
         problem.objectives = std::mem::take(&mut self.objectives);
         problem.individuals = self.individuals;
         problem.seed = self.seed;
-        let algorithm = self.method.algorithm();
-        let (learned, external) = match self.hla.has_address() {
-            true => {
-                hla::learn(&self, problem, &*simulator, watcher).map(|it| (it.0, Some(it.1)))?
-            }
-            false => (drillmaster_learn::learn(&problem, algorithm, &*simulator, watcher)?, None),
-        };
-        watcher.stage("writing the result");
-        LearningResult::new(&self, &learned, external, &*simulator)
+        Ok(problem)
     }
 
     pub(super) fn skeleton(&self) -> Result<Skeleton> {

@@ -34,6 +34,7 @@ pub(super) fn fingerprint(experiment: &Experiment) -> Result<Fingerprint> {
         held_out_teams: _,
         regimen,
         compare: _,
+        farm: _,
         recordings: _,
     } = experiment;
     let all = || pairs.iter().chain(held_out);
@@ -74,12 +75,20 @@ pub(super) fn fingerprint(experiment: &Experiment) -> Result<Fingerprint> {
     let routes = (!routes.is_empty()).then_some(("route", &routes as &dyn Debug));
     let practice = regimen.as_ref().map(|it| it.identity());
     let practice = practice.as_ref().map(|it| ("practice", it as &dyn Debug));
-    Ok(inputs
-        .into_iter()
-        .chain(routes)
-        .chain(practice)
-        .map(|(name, input)| (name.to_owned(), hash(input)))
-        .collect())
+    Ok(fingerprint_of(inputs.into_iter().chain(routes).chain(practice)))
+}
+
+pub(super) fn fingerprint_of<'a>(
+    inputs: impl IntoIterator<Item = (&'a str, &'a dyn Debug)>,
+) -> Fingerprint {
+    inputs.into_iter().map(|(name, input)| (name.to_owned(), hash(input))).collect()
+}
+
+/// The names of the inputs of `own` that `other` does not share, if there are any.
+pub(super) fn differences(own: &Fingerprint, other: &Fingerprint) -> Option<String> {
+    let differing = own.iter().filter(|(name, hash)| other.get(*name) != Some(hash));
+    let names: Vec<&str> = differing.map(|(name, _)| name.as_str()).collect();
+    (!names.is_empty()).then(|| names.join(", "))
 }
 
 /// Debug text gives every number in full, and is fixed for one version of the program.

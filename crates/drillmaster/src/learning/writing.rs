@@ -36,7 +36,7 @@ fn unused_feature(file: &File, offered: &[Feature]) -> Option<usize> {
 }
 
 /// The user's text, changed to say what `learned` says. None if that did not come out right.
-fn edited(start: &Source, learned: &File) -> Option<String> {
+pub(super) fn edited(start: &Source, learned: &File) -> Option<String> {
     let (own, mut editor) = (start.file(), Editor { text: start.text(), edits: Vec::new() });
     let mut wanted = learned.clone();
     for item in &mut wanted.items {

@@ -4,6 +4,7 @@ mod naming;
 mod suggested;
 mod teams;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -38,6 +39,8 @@ pub struct Selection {
     /// The ground on which recordings are laid. Its scenario moves the target of a file that has
     /// only distances.
     pub stage: Stage,
+    /// Recordings that are taken in the place of the files at these paths, which need not exist.
+    pub in_memory: BTreeMap<PathBuf, Recording>,
 }
 
 impl Selection {
@@ -71,10 +74,14 @@ impl Selection {
         }
         let read = |(path, name): (&PathBuf, String)| {
             let is_held_out = held_out.iter().any(|held| is_same_file(held, path));
-            Ok(Source {
-                is_held_out,
-                ..Source::read(std::slice::from_ref(path), name, &self.reading, &self.stage)?
-            })
+            let paths = std::slice::from_ref(path);
+            let source = match self.in_memory.get(path) {
+                Some(recording) => {
+                    Source::new(paths, self.stage.lay(recording.clone(), &name)?, name)
+                }
+                None => Source::read(paths, name, &self.reading, &self.stage)?,
+            };
+            Ok(Source { is_held_out, ..source })
         };
         all.iter().zip(short_names(&all)).map(read).collect()
     }
@@ -216,17 +223,21 @@ impl Source {
             }
             (read, ..) => (stage.lay(read?, &name)?, None),
         };
-        Ok(Self {
+        Ok(Self { distances, ..Self::new(paths, recording, name) })
+    }
+
+    fn new(paths: &[PathBuf], recording: Recording, name: String) -> Self {
+        Self {
             paths: paths.to_vec(),
             name,
             recording: recording.into(),
-            distances,
+            distances: None,
             is_held_out: false,
             from: None,
             to: None,
             route: None,
             suggested: Suggested::Nothing,
-        })
+        }
     }
 
     fn merged(parts: &[&Self]) -> Result<Self> {

@@ -2,6 +2,7 @@
 
 mod assuming;
 mod changes;
+mod environment;
 mod plans;
 mod repeats;
 mod report;
@@ -19,6 +20,7 @@ use drillmaster_world::{AddedWords, Elevation, Forces, Map, Recording, Route};
 
 use self::assuming::Assumptions;
 pub use self::changes::Changes;
+pub use self::environment::Environment;
 pub use self::repeats::{Repeats, Spread};
 pub(crate) use self::review::add_review;
 pub use self::run::{Run, RunResult, RunSummary, Running};

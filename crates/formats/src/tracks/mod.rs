@@ -2,6 +2,7 @@
 
 pub(crate) mod acmi_read;
 pub(crate) mod acmi_write;
+pub(crate) mod columns;
 pub(crate) mod csv_live;
 pub(crate) mod csv_read;
 pub(crate) mod csv_write;

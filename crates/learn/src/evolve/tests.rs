@@ -12,7 +12,8 @@ use crate::{Leaf, Leaves, Skeleton, THESIS_LEAVES, Tree};
 fn leaves() -> Leaves {
     let texts: Vec<String> =
         THESIS_LEAVES.into_iter().chain(["move_away(target_speed)"]).map(str::to_owned).collect();
-    Leaves::parse(&texts, &Skeleton::blank(Vec::new()), &OpenGround::default()).unwrap()
+    Leaves::parse(&texts, &Skeleton::blank(Vec::new()), &crate::Words::of(&OpenGround::default()))
+        .unwrap()
 }
 
 /// Any shape at all: empty composites, single children, and a kind within its own kind.

@@ -1,6 +1,8 @@
 //! Small trees from a table of observations and actions, with no closed-loop run.
 
 mod bits;
+mod blends;
+mod demonstrations;
 mod readings;
 mod recordings;
 mod rules;
@@ -11,6 +13,7 @@ mod thresholds;
 use rayon::prelude::*;
 
 use self::bits::Bits;
+pub use self::demonstrations::{Demonstrations, Imitated, MOST_ACTIONS, Observed};
 pub(crate) use self::recordings::{Induction, induce_from_recordings};
 pub use self::rules::Rules;
 use self::search::Search;

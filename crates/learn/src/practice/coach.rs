@@ -106,7 +106,8 @@ impl<'a> Coach<'a> {
             let parts = tests.iter().flatten().map(|seeds| self.measure(&tree, seeds));
             Ok(Some((parts.collect::<Result<Vec<_>>>()?, tree)))
         };
-        let measured: Vec<_> = trees.into_par_iter().map(measure).collect::<Result<_>>()?;
+        let measured: Vec<_> =
+            trees.into_par_iter().with_max_len(1).map(measure).collect::<Result<_>>()?;
         let mut scored = Vec::new();
         for (parts, tree) in measured.into_iter().flatten() {
             self.tried.insert(self.key(&tree, &[]));

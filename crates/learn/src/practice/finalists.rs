@@ -25,8 +25,10 @@ pub(super) fn choose(
 ) -> Result<(Tree, Vec<Tree>)> {
     let seeds = coach.new_seeds(THOROUGHNESS * seeds);
     let mut trees = vec![start.clone()];
-    trees.extend(parents.into_iter().take(FINALISTS).map(|it| it.candidate.tree));
-    let scored = best_of(coach.score(trees, Aim::Performance, &seeds, false)?, usize::MAX);
+    trees.extend(parents.iter().take(FINALISTS).map(|it| it.candidate.tree.clone()));
+    let scored = coach.score(trees, Aim::Performance, &seeds, true)?;
+    // Whoever has asked to stop does not wait for these runs. The parents have had their own.
+    let scored = best_of(if coach.watcher.should_stop() { parents } else { scored }, usize::MAX);
     let is_single = scored[0].score.training.len() == 1;
     let front = if is_single { front(&scored) } else { trade_offs(&scored) };
     let mut front =

@@ -6,7 +6,6 @@ mod finalists;
 mod rules;
 
 use drillmaster_behavior::ast::File;
-use drillmaster_world::Simulator;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use serde::Serialize;
@@ -17,7 +16,9 @@ use crate::evolve::{Stock, nsga2};
 use crate::leaves::Scales;
 use crate::numeric::seeded;
 use crate::refine::nudged;
-use crate::{Breeding, Candidate, Epoch, Leaves, Scored, Skeleton, Tree, Watcher, random_tree};
+use crate::{
+    Breeding, Candidate, Epoch, Leaves, Scored, Skeleton, Tree, Watcher, Words, random_tree,
+};
 
 /// One in this many candidates gets past the screening, and becomes a parent if it holds up.
 const SELECTIVITY: usize = 10;
@@ -42,7 +43,7 @@ pub struct Exercise<'a> {
     /// What trees are made of.
     pub leaves: &'a [String],
     /// Gives the leaves their meaning.
-    pub simulator: &'a dyn Simulator,
+    pub words: &'a Words<'a>,
     /// Meters and meters per second up to which the leaves' open ranges go.
     pub reach: (f64, f64),
     /// How many objectives [`Arena::play`] gives.
@@ -136,11 +137,11 @@ impl Practice {
         watcher: &dyn Watcher,
     ) -> Result<Training> {
         self.breeding.check()?;
-        let Exercise { skeleton, simulator, reach: (distance, speed), likeness, .. } = *exercise;
+        let Exercise { skeleton, words, reach: (distance, speed), likeness, .. } = *exercise;
         let part = skeleton.users_part();
         let part = part.ok_or(LearnError::Input("practice needs a behavior to improve".into()))?;
-        let mut leaves = Leaves::parse(exercise.leaves, skeleton, simulator)?;
-        let start = leaves.adopt(part, skeleton, simulator);
+        let mut leaves = Leaves::parse(exercise.leaves, skeleton, words)?;
+        let start = leaves.adopt(part, skeleton, words);
         leaves.fit_ranges(Scales { distance, speed });
         let material = Material { leaves, start };
         watcher.accepted()?;
@@ -159,8 +160,8 @@ impl Practice {
         let (parents, generations) =
             self.evolve(start, &material, Aim::Performance, &mut coach, random)?;
         watcher.stage("trying the finalists on further seeds");
-        let was_stopped = watcher.should_stop();
         let (best, front) = finalists::choose(parents, start, self.seeds, &mut coach)?;
+        let was_stopped = watcher.should_stop();
         let practiced =
             |tree: &Tree| Practiced { file: coach.file(tree), nodes: material.leaves.size(tree) };
         Ok(Training {

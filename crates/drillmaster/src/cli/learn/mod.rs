@@ -1,5 +1,6 @@
 //! `drillmaster learn`: from recordings to a behavior tree.
 
+mod embedding;
 mod models;
 mod progress;
 
@@ -14,6 +15,7 @@ use clap::{Args, ValueEnum};
 
 use serde::Serialize;
 
+pub use self::embedding::{Cluster, Request, set_cluster};
 use self::progress::Progress;
 use super::console;
 use super::hla_options::HlaArguments;
@@ -60,6 +62,13 @@ pub(crate) struct Arguments {
     /// How many threads to use; the result is the same [default: one per core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    /// Spread the evaluations over this Ray cluster: HOST:PORT, ray://HOST:PORT, auto or local; the
+    /// result is the same. It needs the Python package
+    #[arg(long, value_name = "ADDRESS")]
+    ray: Option<String>,
+    /// How many Ray actors to use, each with a world of its own [default: one per core of the cluster]
+    #[arg(long, value_name = "N", requires = "ray", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    actors: Option<u16>,
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
@@ -92,7 +101,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     }
     let out = &arguments.out;
     let mut folder = ResultFolder::new(out)?;
-    let experiment = arguments.experiment()?;
+    let mut experiment = arguments.experiment(&arguments.options()?)?;
     arguments.hla.require_address(&experiment.hla)?;
     let counts_runs = arguments.repeats.is_some() || arguments.external_evaluations.is_some();
     if counts_runs && !experiment.hla.has_address() {
@@ -106,6 +115,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         true => Checkpoint::resume(&journal, &experiment)?,
         false => Checkpoint::new(&journal, &experiment)?,
     };
+    experiment.farm = arguments.farm(experiment.most_workers())?;
     let compared = experiment.compare.clone();
     let threads =
         rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.map_or(0, Into::into));
@@ -162,11 +172,10 @@ impl Arguments {
         Ok(options)
     }
 
-    fn experiment(&self) -> Result<Experiment> {
-        let options = self.options()?;
+    fn experiment(&self, options: &Options) -> Result<Experiment> {
         match (self.inputs.iter().find(|path| is_experiment(path)), self.inputs.len()) {
-            (None, _) => Experiment::of_recordings(&self.inputs, &options),
-            (Some(path), 1) => Experiment::load(path, &options),
+            (None, _) => Experiment::of_recordings(&self.inputs, options),
+            (Some(path), 1) => Experiment::load(path, options),
             (Some(path), _) => Err(Error::input(format!(
                 "give the experiment {} alone; it names its own recordings",
                 path.display()

@@ -17,6 +17,7 @@ pub(super) fn run(path: &Path, arguments: &Arguments) -> Result<()> {
             "models are learned from recordings alone; leave out the options for HLA, and `run` the result there",
         ));
     }
+    arguments.farm(Some(0))?;
     let out = &arguments.out;
     let mut folder = ResultFolder::new(out)?;
     let experiment = ModelExperiment::load(path, &arguments.options()?)?;

@@ -2,7 +2,7 @@
 
 use drillmaster_behavior::ast::{Expr, Feature, File, Item, Node, Parameter, Tree};
 use drillmaster_behavior::{Diagnostic, Source, Span, Type, Vocabulary, check, parse_expr};
-use drillmaster_learn::{Leaves, objective};
+use drillmaster_learn::{Leaves, Words, objective};
 use drillmaster_world::TARGET;
 
 use super::layout::{Root, Text, Texts};
@@ -34,14 +34,14 @@ pub(super) fn read(
         let feature = feature(document, name, value, experiment, simulator.vocabulary())?;
         experiment.features.push(feature);
     }
-    let skeleton = experiment.skeleton()?;
+    let (skeleton, words) = (experiment.skeleton()?, Words::of(&*simulator));
     for list in lists {
         for leaf in list.get_ref() {
-            Leaves::check(leaf.get_ref(), &skeleton, &*simulator).map_err(|mut errors| {
+            Leaves::check(leaf.get_ref(), &skeleton, &words).map_err(|mut errors| {
                 document.inside(span_of(leaf), leaf.get_ref(), errors.swap_remove(0))
             })?;
         }
-        Leaves::parse(&plain(list), &skeleton, &*simulator)
+        Leaves::parse(&plain(list), &skeleton, &words)
             .map_err(|error| document.blame(span_of(list), error))?;
     }
     experiment.leaves = root.leaves.as_ref().map(plain);

@@ -21,7 +21,7 @@ const MOST_STRETCHES: usize = 40;
 
 pub(super) struct Field<'a> {
     pub(super) regimen: &'a Regimen,
-    scenario: &'a Scenario,
+    pub(super) scenario: &'a Scenario,
     start: &'a Behavior,
     body: Body,
     stretches: Vec<Team>,

@@ -2,19 +2,22 @@
 
 mod arena;
 mod criteria;
+mod farming;
 mod report;
 mod result;
 
 use std::path::PathBuf;
 
-use drillmaster_learn::Watcher;
-use drillmaster_learn::practice::{Exercise, Likeness, Practice};
+use drillmaster_learn::practice::{Arena, Exercise, Likeness, Practice};
+use drillmaster_learn::{Farm, Watcher, Words};
 use drillmaster_world::Recording;
 
 use self::arena::Field;
 pub(super) use self::criteria::Criterion;
+use self::farming::Farmed;
 pub use self::result::{Estimate, PracticeResult, PracticeSummary, Tested};
 use super::Experiment;
+use super::farming::{Work, inside, with_threads};
 use crate::{Behavior, Changes, Error, Result, Scenario};
 
 /// What an experiment's `[practice]` table says.
@@ -54,22 +57,15 @@ impl Experiment {
     /// Evolves a behavior as its `[practice]` table says, on the threads of the current `rayon`
     /// pool; their number does not change the result.
     pub fn practice(self, watcher: &dyn Watcher) -> Result<PracticeResult> {
-        let ((regimen, start), scenario) = (self.regimen.as_ref().zip(self.start.as_ref()))
-            .zip(self.stage.scenario())
-            .ok_or_else(|| Error::input("the experiment has no `[practice]` table"))?;
-        if !self.pairs.is_empty() {
-            return Err(Error::input(
-                "practice has no pairs; name the recorded entity with `subject`, or several with `team`",
-            ));
-        }
-        let field = Field::new(regimen, scenario, start, &self.teams, &self.stage)?;
+        let (field, simulator) = (self.field()?, self.stage.simulator()?);
+        let (regimen, scenario) = (field.regimen, field.scenario);
         let compared = self.compare.iter().map(|it| Ok((it, regimen.scenario_with(it)?)));
         let compared = compared.collect::<Result<Vec<_>>>()?;
         let usual_leaves = self.method.algorithm().plan()?.leaves;
         let exercise = Exercise {
             skeleton: &self.skeleton()?,
             leaves: self.leaves.as_ref().unwrap_or(&usual_leaves),
-            simulator: &*self.stage.simulator()?,
+            words: &Words::of(&*simulator),
             reach: reach(&field.recorded(scenario, 0)),
             objectives: regimen.criteria.len(),
             likeness: match (self.teams.is_empty(), regimen.imitates) {
@@ -79,9 +75,31 @@ impl Experiment {
             },
             seed: self.seed,
         };
-        let training = regimen.search.run(&exercise, &field, watcher)?;
+        let farm = self.dispatcher()?;
+        let farmed = farm.as_deref().map(|farm| Farmed(farm));
+        let arena = farmed.as_ref().map_or(&field as &dyn Arena, |farmed| farmed);
+        let width = farm.as_deref().map_or(0, Farm::width);
+        let training = with_threads(width, || regimen.search.run(&exercise, arena, watcher))??;
         watcher.stage("testing on unseen seeds");
         PracticeResult::new(&self, &field, training, &compared)
+    }
+
+    pub(super) fn serve_practice(&self, serve: &dyn Fn(&Work<'_>)) -> Result<()> {
+        let field = self.field()?;
+        serve(&inside(&|job| farming::evaluate(job, &field)));
+        Ok(())
+    }
+
+    fn field(&self) -> Result<Field<'_>> {
+        let ((regimen, start), scenario) = (self.regimen.as_ref().zip(self.start.as_ref()))
+            .zip(self.stage.scenario())
+            .ok_or_else(|| Error::input("the experiment has no `[practice]` table"))?;
+        if !self.pairs.is_empty() {
+            return Err(Error::input(
+                "practice has no pairs; name the recorded entity with `subject`, or several with `team`",
+            ));
+        }
+        Field::new(regimen, scenario, start, &self.teams, &self.stage)
     }
 }
 

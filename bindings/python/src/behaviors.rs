@@ -1,0 +1,97 @@
+//! Vocabularies, and checking and showing behaviors.
+
+use drillmaster::runtime::{self, Signature};
+use drillmaster_behavior::{Source, Unit};
+use drillmaster_report::{Picture, draw_behavior, draw_model, draw_task_hierarchy, tree_in_words};
+use pyo3::prelude::*;
+
+use crate::{raise, refuse};
+
+#[pyclass(frozen, module = "drillmaster._native")]
+pub(crate) struct Vocabulary(pub(crate) runtime::Vocabulary);
+
+#[pymethods]
+impl Vocabulary {
+    #[new]
+    fn new(observations: Vec<String>, actions: Vec<String>) -> PyResult<Self> {
+        let mut words = runtime::Vocabulary::new();
+        observations
+            .iter()
+            .try_for_each(|it| words.declare_observation(it).map(drop))
+            .map_err(refuse)?;
+        actions.iter().try_for_each(|it| words.declare_action(it).map(drop)).map_err(refuse)?;
+        Ok(Self(words))
+    }
+}
+
+/// A word's name, the name and type of each parameter, and an observation's type.
+type Parts = (String, Vec<(String, String)>, Option<String>);
+
+#[pyfunction]
+pub(crate) fn signature(text: String, is_action: bool) -> PyResult<Parts> {
+    let Vocabulary(words) = match is_action {
+        true => Vocabulary::new(Vec::new(), vec![text])?,
+        false => Vocabulary::new(vec![text], Vec::new())?,
+    };
+    let word: Signature<'_> =
+        words.observations().chain(words.actions()).next().expect("there is one");
+    let parameters = word.parameters().map(|(name, ty)| (name.to_owned(), ty.to_string()));
+    Ok((word.name().to_owned(), parameters.collect(), word.result().map(ToString::to_string)))
+}
+
+/// In meters, seconds and degrees, if this is a unit.
+#[pyfunction]
+pub(crate) fn unit_size(text: &str) -> Option<f64> {
+    Unit::parse(text).map(Unit::factor)
+}
+
+/// Refuses text with errors of syntax, and if `has_words` with any others. Without a vocabulary
+/// the words are the built-in world's.
+#[pyfunction]
+pub(crate) fn check(
+    name: &str,
+    text: &str,
+    has_words: bool,
+    words: Option<&Vocabulary>,
+) -> PyResult<()> {
+    match words {
+        _ if !has_words => {
+            let source = Source::parse(name, text);
+            if source.has_errors() {
+                Err(refuse(source.render(source.diagnostics())))
+            } else {
+                Ok(())
+            }
+        }
+        Some(words) => runtime::Runtime::new(words.0.clone(), 0)
+            .load(name, text, None)
+            .map(drop)
+            .map_err(refuse),
+        None => drillmaster::Behavior::parse(name, text, &drillmaster::vocabulary())
+            .map(drop)
+            .map_err(raise),
+    }
+}
+
+fn meanings(words: Option<&Vocabulary>) -> drillmaster_behavior::Vocabulary {
+    words.map_or_else(drillmaster::vocabulary, |words| words.0.clone().into())
+}
+
+#[pyfunction]
+pub(crate) fn draw(text: &str, words: Option<&Vocabulary>) -> String {
+    let (source, words) = (Source::parse("", text), meanings(words));
+    let file = source.file();
+    let pictures = (draw_task_hierarchy(file).into_iter())
+        .chain(file.trees().map(|tree| draw_behavior(tree, &words, file)))
+        .chain(file.models().map(draw_model));
+    Picture::stack(&pictures.collect::<Vec<_>>()).svg().to_owned()
+}
+
+/// The first behavior of a file.
+#[pyfunction]
+pub(crate) fn in_words(text: &str, words: Option<&Vocabulary>) -> String {
+    let (source, words) = (Source::parse("", text), meanings(words));
+    let sentences =
+        source.file().trees().take(1).flat_map(|it| tree_in_words(it, &words, source.file()));
+    sentences.map(|it| "  ".repeat(it.depth) + &it.text).collect::<Vec<_>>().join("\n")
+}
