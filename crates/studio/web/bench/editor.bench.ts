@@ -29,7 +29,8 @@ test("the editor with 500 nodes", async ({ studio, page }) => {
           { capture: true, signal: listening.signal },
         );
       if (document.querySelector(selector)) throw new Error(`${selector} is there already`);
-      const time = new Promise<number>((done) => {
+      const time = new Promise<number>((done, fail) => {
+        setTimeout(() => fail(new Error(`${selector} never came`)), 30_000);
         const look = () => {
           if (!document.querySelector(selector)) return requestAnimationFrame(look);
           listening.abort();
@@ -72,7 +73,7 @@ test("the editor with 500 nodes", async ({ studio, page }) => {
     const { x, y } = await editor.emptySpot();
     await page.mouse.move(x, y);
     await page.mouse.down();
-    for (const height of [y - 550, y]) await page.mouse.move(x, height, { steps: 60 });
+    for (const height of [y - 550, y]) await page.mouse.move(x, height, { steps: 30 });
     await page.mouse.up();
   }
 
@@ -100,9 +101,8 @@ test("the editor with 500 nodes", async ({ studio, page }) => {
       `${selected("0.0.5.3")}[aria-label*="${106 + round}"]`,
     ),
   );
-  await editor.press("Escape", "ArrowLeft");
-  const fifthStep = '[data-part="0.0.5.4"]';
-  await editor.press("ArrowRight");
+  await editor.press("Escape", "Home", "ArrowDown", "ArrowDown", "ArrowDown");
+  const fifthStep = '[data-part="0.0.0.4"]';
   const undone: number[] = [];
   await responses("add a node", async () => {
     const time = await response(() => page.keyboard.press("Control+d"), fifthStep);

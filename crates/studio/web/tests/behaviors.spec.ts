@@ -95,7 +95,7 @@ test("a tree and a reasoner with a curve are built, by pointer and by keys", asy
   await editor.settled();
   await studio.screenshot("reasoner");
   const reasoner =
-    /reasoner { option\(1\) { wait } option\(ramp\(distance, 1 m, (5|6)\d m\)\) { move_away\(2 m\/s\) } }/;
+    /reasoner { option\(1\) { wait } option\(ramp\(distance, 0\.5 m, (5|6)\d m\)\) { move_away\(2 m\/s\) } }/;
   expect(await saved()).toMatch(reasoner);
 
   await editor.part(/^Reasoner/).click({ button: "right" });
@@ -112,14 +112,27 @@ test("a tree and a reasoner with a curve are built, by pointer and by keys", asy
   await studio.view.getByRole("button", { name: "New version" }).click();
   await page.getByRole("menuitem", { name: "For morale: broken" }).click();
   await editor.settled();
-  await editor.select("Option: 1");
+  await editor.select("Option: score 1");
   await editor.press("Delete");
   await editor.define("Fuzzy variable", "range");
   await editor.pick("Value", "distance");
   await studio.view.getByRole("slider", { name: "Point 1 of low" }).press("ArrowLeft");
   await editor.settled();
+  await editor.define("Gauge", "alertness");
+  await editor.drop("raise");
+  await editor.pick("when", "can see");
+  await editor.addOptional("or");
+  await editor.pick("when 2", "range");
+  await editor.form.getByRole("button", { name: "Negate when 2" }).click();
+  await editor.form.getByRole("button", { name: /^when 2: / }).click();
+  await studio.screenshot("picker");
+  await editor.press("Escape");
+  await editor.drop("mode");
   await editor.saveSound();
   const text = await saved();
+  expect(text).toContain(
+    "{ raise(0.4, when: can_see(nearest_enemy) or not (range is low)) mode alert(0.5) }",
+  );
   expect(text).toContain("tree react(target: entity) for morale: broken { reasoner { option(ramp");
   expect(text).toContain("descriptor morale { low { broken } high }");
   expect(text).toContain("fuzzy range = distance(nearest_enemy) { low = ramp(59 m, 20 m)");
@@ -192,7 +205,7 @@ test("the examples have diagrams and forms", async ({ studio }) => {
       "guard",
       [
         ["sentry", /^Guard: attacking/],
-        ["in cover", /^Option: exp/],
+        ["in cover", /^Option: score exp/],
         ["threat", /^threat/],
       ],
     ],

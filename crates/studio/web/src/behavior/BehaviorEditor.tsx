@@ -105,7 +105,11 @@ function Panes({
   const reveal =
     model.isBroken || !part
       ? pointedAt
-      : { from: part.range[0], to: selected ? part.range[1] : part.range[0] };
+      : {
+          from: part.range[0],
+          to:
+            part.range[0] + (part === view ? 0 : model.text.slice(...part.range).trimEnd().length),
+        };
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears keys that its controls pass on.
     <div

@@ -3,7 +3,13 @@
 import { defaultKeymap } from "@codemirror/commands";
 import { setDiagnostics } from "@codemirror/lint";
 import { Annotation, EditorState } from "@codemirror/state";
-import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
+import {
+  drawSelection,
+  EditorView,
+  highlightActiveLine,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
 import { type ReactNode, useEffect, useRef } from "react";
 
 /** In indices of the JavaScript string; see `indexOfByte`. */
@@ -76,7 +82,7 @@ export function TextEditor({
         if (transactions.some((it) => it.isUserEvent("select")))
           latest.current.pointed(head, state.doc.lineAt(head).number);
       }),
-      [lineNumbers(), highlightActiveLine(), keymap.of(defaultKeymap), look],
+      [lineNumbers(), drawSelection(), highlightActiveLine(), keymap.of(defaultKeymap), look],
     ];
     const editor = new EditorView({ extensions, parent: host.current ?? undefined });
     view.current = editor;

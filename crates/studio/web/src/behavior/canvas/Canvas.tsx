@@ -38,7 +38,7 @@ interface Props extends Omit<Dress, "prefix">, ComponentProps<"div"> {
 
 const NODE_TYPES = { card: CardView };
 const MARGIN = 26;
-const ZOOM = { least: 0.1, readable: 0.72, most: 1.6 };
+const ZOOM = { least: 0.1, readable: 0.72, easy: 0.85, most: 1.6 };
 
 export function Canvas(props: Props): ReactNode {
   return (
@@ -179,8 +179,13 @@ function framing({ cards, lines }: Diagram, size: Size, leastZoom: number): View
   const width = cards.reduce((most, it) => Math.max(most, it.x + it.width), 1);
   const height = cards.reduce((most, it) => Math.max(most, it.y + it.height), 1);
   const fitting = Math.min((size.width - 2 * MARGIN) / width, (size.height - 2 * MARGIN) / height);
-  const zoom = Math.max(leastZoom, Math.min(1, fitting));
   const isNetwork = lines.some((it) => it.tip);
+  // A long tree is read by scrolling, so shrinking it gains nothing.
+  const isLong = !isNetwork && fitting < ZOOM.easy && leastZoom > ZOOM.least;
+  const zoom = Math.max(
+    leastZoom,
+    Math.min(1, isLong ? (size.width - 2 * MARGIN) / width : fitting),
+  );
   const spare = size.width - width * zoom;
   const start = cards[0] ? size.width / 2 - (cards[0].x + cards[0].width / 2) * zoom : 0;
   const x = spare > 0 ? spare / 2 : Math.min(MARGIN, Math.max(spare - MARGIN, start));

@@ -1,8 +1,9 @@
 import type { Node, NodeProps } from "@xyflow/react";
-import { ChevronRight, MoveDown, StickyNote, Zap } from "lucide-react";
+import { ChevronRight, MoveRight, StickyNote, Zap } from "lucide-react";
 import { createContext, memo, type ReactNode, useContext } from "react";
 import { createStore, type StoreApi, useStore } from "zustand";
 import { type Card, type Row, SIZES } from "./cards";
+import "./cards.css";
 import { iconOf } from "./icons";
 
 export type CardNode = Node<{ card: Card; signature: string }, "card">;
@@ -78,6 +79,16 @@ export const CardView = memo(({ data: { card } }: NodeProps<CardNode>): ReactNod
           <b>{card.title.join("\n")}</b>
           {card.detail.length > 0 && <span>{card.detail.join("\n")}</span>}
         </div>
+        {card.hasPorts && (
+          <div className="ports">
+            <i data-port="goto" title="Drag to a state for a transition">
+              <MoveRight aria-hidden />
+            </i>
+            <i data-port="interrupt" title="Drag to a state for an interrupt">
+              <Zap aria-hidden />
+            </i>
+          </div>
+        )}
         <Opener id={card.opens} label={card.title.join(" ")} />
       </header>
       {card.rows && (
@@ -91,16 +102,6 @@ export const CardView = memo(({ data: { card } }: NodeProps<CardNode>): ReactNod
       {card.badge && <i className="badge">{card.badge}</i>}
       {card.note && <StickyNote className="has-note" aria-hidden />}
       {!!card.hidden && <i className="hidden-count">+{card.hidden}</i>}
-      {card.hasPorts && (
-        <div className="ports">
-          <i data-port="goto" title="Drag to a state for a transition">
-            <MoveDown aria-hidden />
-          </i>
-          <i data-port="interrupt" title="Drag to a state for an interrupt">
-            <Zap aria-hidden />
-          </i>
-        </div>
-      )}
     </div>
   );
 });

@@ -54,8 +54,8 @@ export interface Diagram {
   lines: Line[];
 }
 
-/** These agree with canvas.css. */
-export const SIZES = { line: 16, padding: 5, row: 22, beside: 39, step: 14 };
+/** These agree with cards.css. */
+export const SIZES = { line: 16, padding: 5, row: 22, beside: 41, step: 14, opener: 24, ports: 48 };
 
 const widths = new Map<string, number>();
 let pen: CanvasRenderingContext2D | null;
@@ -95,7 +95,7 @@ export function plainCard(
   widest = 220,
 ): Card {
   const title = wrap(caption.title, "title", widest);
-  const detail = wrap(caption.detail ?? "", "detail", widest);
+  const detail = (caption.detail ?? "").split("\n").flatMap((it) => wrap(it, "detail", widest));
   const lines = [
     ...title.map((it) => measure(it, "title")),
     ...detail.map((it) => measure(it, "detail")),
@@ -117,7 +117,7 @@ export function cardOf(model: Model, part: Part, widest?: number): Card {
   );
   const opens = insideOf(model, part)?.id;
   const badge = part.marks?.map(([name]) => name).find((name) => name !== "id");
-  return { ...card, opens, badge, note: part.note, width: card.width + (opens ? 18 : 0) };
+  return { ...card, opens, badge, note: part.note, width: card.width + (opens ? SIZES.opener : 0) };
 }
 
 /** Ids in the order in which the arrow keys pass them. */

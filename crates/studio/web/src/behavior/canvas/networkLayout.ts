@@ -40,7 +40,7 @@ function rowsOf(model: Model, part: Part, depth: number): Row[] {
 
 function withRows(card: Card, rows: Row[], least: number): Card {
   const widthOf = ({ title, detail = "", depth, opens }: Row): number =>
-    depth * SIZES.step + measure(title, "title") + measure(detail, "detail") + (opens ? 62 : 44);
+    depth * SIZES.step + measure(title, "title") + measure(detail, "detail") + (opens ? 64 : 44);
   const width = Math.max(card.width, Math.min(Math.max(130, ...rows.map(widthOf)), WIDEST_STATE));
   const count = Math.max(rows.length, least);
   return { ...card, rows, width, height: card.height + count * SIZES.row + (count ? 10 : 0) };
@@ -54,6 +54,8 @@ export function networkDiagram(model: Model, network: Part, isEdited: boolean): 
   const cards: Card[] = [locals.length ? withRows(title, locals, 0) : title];
   const arrows: (Omit<Line, "path"> & { from: string; to: string; hasTip?: boolean })[] = [];
   const ends = new Map<string, Card>();
+  const withPorts = (card: Card): Card =>
+    isEdited ? { ...card, hasPorts: true, width: card.width + SIZES.ports } : card;
 
   function addTransitions(holder: Part, from: string): void {
     for (const [index, part] of ofKind(holder, "transition").entries()) {
@@ -76,16 +78,16 @@ export function networkDiagram(model: Model, network: Part, isEdited: boolean): 
     arrows.push({ owner: title.id, from: title.id, to: states[0].id, look: "arrow", hasTip: true });
   if (ofKind(network, "transition").length || (isEdited && states.length > 1)) {
     const any = plainCard(`${network.id}:any`, { tone: "any", icon: "any", title: "Any state" });
-    cards.push({ ...any, hasPorts: isEdited, height: any.height + 6 });
+    cards.push(withPorts(any));
     addTransitions(network, any.id);
   }
   for (const state of states) {
     const rows = state.children
       .filter((it) => isNode(it.head))
       .flatMap((it) => rowsOf(model, it, 0));
-    const card = withRows(cardOf(model, state), rows, 1);
+    const card = withRows(withPorts(cardOf(model, state)), rows, 1);
     const badge = state === states[0] ? "start" : card.badge;
-    cards.push({ ...card, badge, label: `State ${card.label}`, hasPorts: isEdited });
+    cards.push({ ...card, badge, label: `State ${card.label}` });
     addTransitions(state, state.id);
   }
   cards.push(...ends.values());

@@ -1,10 +1,13 @@
-/** A tree grows to the right, and is read from the top down. An edit moves only what is below it. */
+/** A tree grows to the right, and is read from the top down. */
 
-import { below, calleeOf, isNetwork, type Model, type Part } from "../model/model";
-import { captionOf, say } from "../model/wording";
-import { type Card, cardOf, type Diagram, plainCard } from "./cards";
+import { below, calleeOf, isNetwork, type Model, mentions, type Part } from "../model/model";
+import { builtinOf, captionOf, say } from "../model/wording";
+import { type Card, cardOf, type Diagram, plainCard, SIZES } from "./cards";
+import { iconNameOf } from "./icons";
 
 const GAP = { across: 26, down: 8, group: 6, indent: 34, bend: 7, joint: 14 };
+/** What a laptop has room for between the panes. */
+const WIDEST = 680;
 
 interface Branch {
   card: Card;
@@ -13,27 +16,33 @@ interface Branch {
 
 export function treeDiagram(model: Model, root: Part, folded: ReadonlySet<string>): Diagram {
   function branchOf(part: Part): Branch {
-    const isShut = part !== root && (isNetwork(part.head) || folded.has(part.id));
-    const card = cardOf(model, part, part === root ? 380 : part.children.length ? 150 : 220);
-    if (part === root)
-      return { card: { ...card, opens: undefined }, children: part.children.map(branchOf) };
-    if (isShut)
-      return {
-        card: { ...card, hidden: isNetwork(part.head) ? 0 : below(part).length },
-        children: [],
-      };
-    return { card, children: [...part.children.map(branchOf), ...usedTasks(model, part)] };
+    const card = cardOf(model, part, part === root ? 380 : part.children.length ? 170 : 220);
+    if (part !== root && isNetwork(part.head)) return { card, children: [] };
+    if (part !== root && folded.has(part.id))
+      return { card: { ...card, hidden: below(part).length }, children: [] };
+    return {
+      card: part === root ? { ...card, opens: undefined } : card,
+      children: [...part.children.map(branchOf), ...usedTasks(model, part), ...users(model, part)],
+    };
   }
+  const tree = branchOf(root);
+  const wide = arranged(tree, (branch) => branch === tree);
+  if (wide.cards.every((it) => it.x + it.width <= WIDEST)) return wide;
+  return arranged(tree, (it) => it === tree || it.children.some(({ children }) => children.length));
+}
 
+/** Children stand beside their parent, or else below it, which takes less width. */
+function arranged(tree: Branch, hasChildrenBelow: (branch: Branch) => boolean): Diagram {
   const diagram: Diagram = { cards: [], lines: [] };
   /** Gives the height at which the next branch can start. */
-  function place({ card, children }: Branch, x: number, y: number): number {
-    const isRoot = diagram.cards.push(Object.assign(card, { x, y })) === 1;
-    const left = isRoot ? x + GAP.indent : x + card.width + GAP.across;
+  function place(branch: Branch, x: number, y: number): number {
+    const [{ card, children }, isAbove] = [branch, hasChildrenBelow(branch)];
+    diagram.cards.push({ ...card, x, y });
+    const left = isAbove ? x + GAP.indent : x + card.width + GAP.across;
     const trunk = left - GAP.joint;
-    let next = isRoot ? y + card.height + 2 * GAP.down : y;
+    let next = isAbove ? y + card.height + GAP.down + GAP.group : y;
     for (const child of children) {
-      const start = isRoot
+      const start = isAbove
         ? `M${trunk} ${y + card.height}`
         : `M${x + card.width} ${y + GAP.joint}H${trunk}`;
       const bend =
@@ -42,10 +51,18 @@ export function treeDiagram(model: Model, root: Part, folded: ReadonlySet<string
       diagram.lines.push({ owner: child.card.id, path: `${start}${bend}H${left}`, look });
       next = place(child, left, next);
     }
-    return Math.max(next + (children.length ? GAP.group : 0), y + card.height + GAP.down);
+    const gap = children.length && !isAbove ? GAP.group : 0;
+    return Math.max(next + gap, y + card.height + GAP.down);
   }
-  place(branchOf(root), 0, 0);
+  place(tree, 0, 0);
   return diagram;
+}
+
+/** A card that leads to another definition. */
+function pointer(id: string, title: string, detail: string, to: Part | undefined): Branch {
+  const icon = to ? iconNameOf(to.head, "call") : "call";
+  const card = plainCard(id, { tone: "call", icon, title, detail }, 340);
+  return { card: { ...card, opens: to?.id, width: card.width + SIZES.opener }, children: [] };
 }
 
 /** The tasks of a `uses` clause, each with what it needs and achieves. */
@@ -56,14 +73,18 @@ function usedTasks(model: Model, part: Part): Branch[] {
     const clauses = (task?.children ?? []).filter(({ head }) => head.kind === "clause");
     const said = clauses
       .map((it) => captionOf(model, it))
-      .map((it) => `${it.title} ${it.detail}`.trim());
-    const caption = {
-      tone: "call",
-      icon: "task",
-      title: say(value),
-      detail: said.join(". "),
-    } as const;
-    const card = plainCard(`${part.id}:${index}`, caption, 280);
-    return { card: { ...card, opens: task?.id, width: card.width + 18 }, children: [] };
+      .map(({ title, detail }) => (detail ? `${title}: ${detail}` : title));
+    return pointer(`${part.id}:${index}`, say(value), said.join("\n"), task);
+  });
+}
+
+/** The definitions that name a feature or a model. */
+function users(model: Model, part: Part): Branch[] {
+  if (part.head.kind !== "feature" && part.head.kind !== "model") return [];
+  const { name } = part.head;
+  const others = model.root.children.filter((it) => it !== part && mentions(it, name));
+  return others.map((item) => {
+    const detail = `${builtinOf(item.head)?.label ?? "Settings"} that uses this`;
+    return pointer(`${part.id}:${item.id}`, captionOf(model, item).title, detail, item);
   });
 }

@@ -3,13 +3,13 @@
 import { BLANK_CONDITION, call, ENTITY } from "../model/formulas";
 import { DEFINITIONS } from "../model/language";
 import {
-  below,
   freeName,
   idOf,
   isNode,
   itemOf,
   lineage,
   type Model,
+  mentions,
   ofKind,
   type Part,
 } from "../model/model";
@@ -260,9 +260,9 @@ export function extract(editor: Editor): void {
   const submit = (name: string): Promise<unknown> =>
     editor.attempt(({ model, part }) => {
       const scope = scopeOf(model, part.parent ?? part);
-      const heads = JSON.stringify([part, ...below(part)].map((it) => it.head));
+
       const parameters = scope.words.flatMap(({ name, origin, gives }): Variable[] => {
-        const isUsed = heads.includes(JSON.stringify(call(name)).slice(0, -2)) || name === "target";
+        const isUsed = mentions(part, name) || name === "target";
         return origin === "here" && isUsed
           ? [{ name, sort: typeof gives === "object" ? gives : ENTITY }]
           : [];

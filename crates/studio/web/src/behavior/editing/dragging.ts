@@ -16,7 +16,13 @@ export function partOf(model: Model | undefined, target: EventTarget | null): Pa
   return id === undefined ? undefined : model?.parts.get(id.split(":")[0] ?? id);
 }
 
-export function startDrag(editor: Editor, press: PressEvent, load: Load, label: string): void {
+export function startDrag(
+  editor: Editor,
+  press: PressEvent,
+  load: Load,
+  label: string,
+  onDrop?: () => void,
+): void {
   if (press.button !== 0) return;
   const { clientX: startX, clientY: startY } = press;
   const model = editor.state.model;
@@ -66,6 +72,7 @@ export function startDrag(editor: Editor, press: PressEvent, load: Load, label: 
     const drop = event && dropAt(event);
     if (!drop) return;
     editor.run(() => drop.edit);
+    onDrop?.();
     editor.focus("diagram");
   }
 

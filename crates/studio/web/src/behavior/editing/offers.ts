@@ -1,6 +1,6 @@
 /** What the catalog offers in a view. */
 
-import { BLANK_CONDITION, blank, call, nameOf, number, PLAIN } from "../model/formulas";
+import { BLANK_CONDITION, call, number, PLAIN } from "../model/formulas";
 import {
   BLOCKS,
   BODY,
@@ -201,9 +201,9 @@ export function settingsFor(model: Model, block: Part): Parameter[] {
     model.root.children.some(({ head }) => head.kind === "descriptor" && head.name === word.name);
   const descriptors = scopeOf(model, block).words.filter(isDescriptor);
   return [
-    ...(first?.kind === "behavior"
-      ? first.parameters.map(({ name, sort }) => ({ name, sort }))
-      : []),
+    ...(first?.kind === "behavior" ? first.parameters : []).filter(
+      (it) => it.sort.kind !== "handle",
+    ),
     ...descriptors.map(({ name, gives }) => ({
       name,
       sort: typeof gives === "object" ? gives : undefined,
@@ -285,14 +285,9 @@ function definitionOffers(model: Model, view: Part): Offer[] {
         .filter((it) => !taken.has(it.name))
         .map(({ name, sort, usual }) =>
           offer("Settings", "memory", "memory", { label: spaced(name), doc: "" }, (scope) => {
-            const value = usual ?? startOf(scope, sort);
-            return {
-              head: {
-                kind: "setting",
-                name,
-                value: sort?.kind === "handle" && nameOf(value) ? blank(sort.name) : value,
-              },
-            };
+            const first: Formula =
+              sort?.kind === "bool" ? { kind: "bool", value: true } : startOf(scope, sort);
+            return { head: { kind: "setting", name, value: usual ?? first } };
           }),
         );
     }

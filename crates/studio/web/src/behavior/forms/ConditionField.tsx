@@ -92,10 +92,10 @@ function Test({ label, value, onChange, onRemove }: Props & { onRemove?: () => v
       className="bh-not"
       aria-label={`Negate ${label}`}
       aria-pressed={isNegated}
-      title="Turns the condition into its opposite"
+      title="Click to switch between “if” and “if not”"
       onClick={() => onChange(isNegated ? test : { kind: "not", operand: test })}
     >
-      not
+      {isNegated ? "if not" : "if"}
     </button>
   );
   const after = onRemove && <Remove what={label} onClick={onRemove} />;

@@ -140,66 +140,70 @@ export function CurvePlot({ scope, curves, width, height, isLabeled }: Props): R
       <text x={width - 3} y={11} textAnchor="end">
         {unit}
       </text>
-      {curves.map((curve, index) => {
-        const shape = (held?.curve === index ? held.shape : written[index]) ?? {
-          name: "",
-          numbers: [],
-        };
-        const line = lineOf(shape, low, high).map(
-          ([x, y]): Point => [Math.min(Math.max(x, low), high), y],
-        );
-        const path = line.map(([x, y]) => `${across(x)},${up(y)}`).join(" ");
-        const peaks = line
-          .filter(([, y]) => y >= Math.max(...line.map((it) => it[1])) - 0.02)
-          .map(([x]) => x);
-        return (
-          <g
-            key={curve.label}
-            className={curve.isFaint ? "curve faint" : "curve"}
-            color={COLORS[index % COLORS.length]}
-          >
-            <polygon
-              points={`${across(low)},${up(bottom)} ${path} ${across(high)},${up(bottom)}`}
-            />
-            <polyline points={path} />
-            {isLabeled && (
-              <text
-                className="name"
-                x={across((Math.min(...peaks) + Math.max(...peaks)) / 2)}
-                y={up(top) - 8}
-                textAnchor="middle"
-              >
-                {curve.label}
-              </text>
-            )}
-            {handlesOf(shape).map(([x, y], handle) => (
-              <circle
-                key={handle}
-                role="slider"
-                tabIndex={0}
-                aria-label={`Point ${handle + 1} of ${curve.label}`}
-                aria-valuenow={x}
-                aria-valuetext={`${x} ${unit}, height ${y.toFixed(2)}`}
-                cx={across(x)}
-                cy={up(y)}
-                r={5.5}
-                onPointerDown={(event) => {
-                  event.currentTarget.setPointerCapture(event.pointerId);
-                  setHeld({ curve: index, shape });
-                  curve.onTouch?.();
-                }}
-                onPointerMove={(event) =>
-                  held &&
-                  setHeld({ curve: index, shape: dragged(shape, handle, pointOf(event), step) })
-                }
-                onPointerUp={() => commit(index, shape)}
-                onLostPointerCapture={() => setHeld(undefined)}
-                onKeyDown={(event) => onKeyDown(event, index, shape, handle, [x, y])}
+      {[...curves.entries()]
+        .sort(([, a], [, b]) => Number(!a.isFaint) - Number(!b.isFaint))
+        .map(([index, curve]) => {
+          const shape = (held?.curve === index ? held.shape : written[index]) ?? {
+            name: "",
+            numbers: [],
+          };
+          const line = lineOf(shape, low, high).map(
+            ([x, y]): Point => [Math.min(Math.max(x, low), high), y],
+          );
+          const path = line.map(([x, y]) => `${across(x)},${up(y)}`).join(" ");
+          const peaks = line
+            .filter(([, y]) => y >= Math.max(...line.map((it) => it[1])) - 0.02)
+            .map(([x]) => x);
+          return (
+            <g
+              key={curve.label}
+              className={curve.isFaint ? "curve faint" : "curve"}
+              color={COLORS[index % COLORS.length]}
+            >
+              <polygon
+                points={`${across(low)},${up(bottom)} ${path} ${across(high)},${up(bottom)}`}
               />
-            ))}
-          </g>
-        );
-      })}
+              <polyline points={path} />
+              {isLabeled && (
+                <text
+                  className="name"
+                  x={across((Math.min(...peaks) + Math.max(...peaks)) / 2)}
+                  y={up(top) - 8}
+                  textAnchor="middle"
+                >
+                  {curve.label}
+                </text>
+              )}
+              {handlesOf(shape).map(([x, y], handle) => (
+                <circle
+                  key={handle}
+                  role="slider"
+                  tabIndex={0}
+                  aria-label={`Point ${handle + 1} of ${curve.label}`}
+                  aria-valuenow={x}
+                  aria-valuetext={`${x} ${unit}, height ${y.toFixed(2)}`}
+                  cx={across(x)}
+                  cy={up(y)}
+                  r={5.5}
+                  onPointerDown={(event) => {
+                    event.currentTarget.setPointerCapture(event.pointerId);
+                    setHeld({ curve: index, shape });
+                  }}
+                  onPointerMove={(event) =>
+                    held &&
+                    setHeld({ curve: index, shape: dragged(shape, handle, pointOf(event), step) })
+                  }
+                  onPointerUp={() => {
+                    commit(index, shape);
+                    curve.onTouch?.();
+                  }}
+                  onLostPointerCapture={() => setHeld(undefined)}
+                  onKeyDown={(event) => onKeyDown(event, index, shape, handle, [x, y])}
+                />
+              ))}
+            </g>
+          );
+        })}
       {held && (
         <text className="reading" x={EDGE.left} y={11}>
           {held.shape.numbers.join(", ")}

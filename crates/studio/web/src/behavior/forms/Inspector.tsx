@@ -19,6 +19,7 @@ import "./forms.css";
 import { Labeled, NameInput } from "./inputs";
 import * as nodes from "./nodeForms";
 import { conformed } from "./ValueField";
+import { VariableForm } from "./variableForms";
 
 const FORMS: { [Kind in Head["kind"]]?: ComponentType<FormProps<Kind>> } = {
   behavior: definitions.BehaviorForm,
@@ -29,8 +30,8 @@ const FORMS: { [Kind in Head["kind"]]?: ComponentType<FormProps<Kind>> } = {
   gauge: definitions.StartForm,
   descriptor: definitions.StartForm,
   settings: definitions.SettingsForm,
-  variable: definitions.VariableForm,
-  local: definitions.VariableForm,
+  variable: VariableForm,
+  local: VariableForm,
   rule: definitions.RuleForm,
   mode: definitions.ModeForm,
   term: definitions.TermForm,

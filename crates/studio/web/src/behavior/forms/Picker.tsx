@@ -1,6 +1,6 @@
 /** A button that opens a list to search, in which each entry says what it means. */
 
-import { ChevronDown, Replace } from "lucide-react";
+import { ChevronDown, SquareFunction } from "lucide-react";
 import {
   Fragment,
   type KeyboardEvent,
@@ -70,7 +70,7 @@ export function Picker({ label, shown, isBlank, picks }: Props): ReactNode {
         onClick={() => (open ? close() : setOpen(picks()))}
       >
         {shown !== undefined && <span>{shown}</span>}
-        {shown === undefined ? <Replace aria-hidden /> : <ChevronDown aria-hidden />}
+        {shown === undefined ? <SquareFunction aria-hidden /> : <ChevronDown aria-hidden />}
       </button>
       {open &&
         button.current &&

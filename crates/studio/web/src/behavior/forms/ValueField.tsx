@@ -159,7 +159,7 @@ export function QuantityInput({ label, value, sort, onChange }: QuantityProps): 
   const fitting = scope.model.catalog.units.filter(
     (it) => sort?.kind !== "number" || it.base === sort.unit,
   );
-  const units = fitting.map(({ symbol }): [string, string] => [symbol, symbol || "–"]);
+  const units = fitting.map(({ symbol }): [string, string] => [symbol, symbol || "no unit"]);
   const own: [string, string][] =
     sort?.kind === "number" && !fitting.length ? [[sort.unit, sort.unit]] : [];
   return (

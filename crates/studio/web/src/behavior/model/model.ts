@@ -131,3 +131,12 @@ export function freeName(holder: Part, stem: string): string {
     if (!taken.has(name)) return name;
   }
 }
+
+/** Whether a formula in or below the part has this name. */
+export function mentions(part: Part, name: string): boolean {
+  const has = (value: unknown): boolean =>
+    typeof value === "object" &&
+    value !== null &&
+    (nameOf(value as Formula) === name || Object.values(value).some(has));
+  return has(part.head) || part.children.some((child) => mentions(child, name));
+}

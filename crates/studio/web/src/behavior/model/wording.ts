@@ -44,8 +44,12 @@ export function say(formula: Formula, tightest = 0): string {
       return String(formula.value);
     case "text":
       return formula.value;
-    case "not":
-      return grouped(2, `not ${say(formula.operand, 4)}`);
+    case "not": {
+      const { operand } = formula;
+      if (operand.kind === "binary" && operand.operator === "is")
+        return grouped(3, `${say(operand.left, 4)} is not ${say(operand.right, 4)}`);
+      return grouped(2, `not ${say(operand, 4)}`);
+    }
     case "negate":
       return `−${say(formula.operand, 6)}`;
     case "call": {
@@ -141,7 +145,12 @@ export function captionOf(model: Model, part: Part): Caption {
       if (head.keyword === "placeholder")
         return { tone: "open", title: first ? say(first) : label };
       const suffix = first && ["repeat", "retry"].includes(head.keyword) ? " times" : "";
-      return { tone, title: label, detail: sayAll(head.arguments) + suffix || builtin?.gist };
+      const prefix = head.keyword === "option" ? "score " : "";
+      return {
+        tone,
+        title: label,
+        detail: prefix + sayAll(head.arguments) + suffix || builtin?.gist,
+      };
     }
     case "leaf": {
       const { value } = head;
@@ -164,12 +173,22 @@ export function captionOf(model: Model, part: Part): Caption {
     case "state":
       return { tone: "state", title: spaced(head.name) };
     case "transition": {
-      const links = head.links.map(({ variable, value }) =>
-        variable ? `set ${spaced(variable)} to ${say(value)}` : say(value),
-      );
+      const links = head.links.map(({ variable, value }, index) => {
+        const joint = !index
+          ? ""
+          : variable || head.links[index - 1]?.variable
+            ? ", then "
+            : " and ";
+        return (
+          joint +
+          (variable
+            ? `set ${spaced(variable)} to ${say(value)}`
+            : say(value, head.links.length > 1 ? 1 : 0))
+        );
+      });
       return {
         tone: head.end === "interrupt" ? "interrupt" : "transition",
-        title: links.join(", then ") || "succeeded",
+        title: links.join("") || "succeeded",
       };
     }
     case "clause": {

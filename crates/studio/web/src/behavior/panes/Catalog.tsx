@@ -21,7 +21,7 @@ export const Catalog = memo(({ model, view }: { model: Model; view: Part }): Rea
   const found = search(offers, query);
   const isOpen = (group: string): boolean =>
     (group === offers[0]?.group) !== toggled.includes(group);
-  const explained = hovered ?? (query ? found[at] : undefined);
+  const explained = hovered && found.includes(hovered) ? hovered : query ? found[at] : undefined;
 
   function take(offer: Offer | undefined): void {
     if (offer) add(editor, offer);
@@ -38,7 +38,7 @@ export const Catalog = memo(({ model, view }: { model: Model; view: Part }): Rea
     event.preventDefault();
   }
 
-  if (!offers.length) return <section className="bh-catalog" />;
+  if (!offers.length) return null;
   return (
     <section className="bh-catalog" aria-label="Catalog">
       <input
@@ -83,7 +83,9 @@ export const Catalog = memo(({ model, view }: { model: Model; view: Part }): Rea
                   aria-current={!!query && index === at}
                   onPointerEnter={() => setHovered(offer)}
                   onFocus={() => setHovered(offer)}
-                  onPointerDown={(event) => startDrag(editor, event, { offer }, label)}
+                  onPointerDown={(event) =>
+                    startDrag(editor, event, { offer }, label, () => setQuery(""))
+                  }
                   onClick={() => take(offer)}
                 >
                   <Icon aria-hidden />

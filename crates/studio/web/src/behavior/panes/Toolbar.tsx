@@ -72,7 +72,7 @@ export function Toolbar({ model, view, open, onToggle, extra }: Props): ReactNod
       )}
       <span className="spacer" />
       {extra}
-      {worst ? (
+      {worst && (view || model.isBroken) ? (
         <Button
           icon={PROBLEM_ICONS[worst]}
           look="quiet"

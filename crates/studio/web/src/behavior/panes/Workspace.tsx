@@ -9,7 +9,7 @@ import { useEditor, useEditorState } from "../editing/editor";
 import { onDiagramKey } from "../editing/keys";
 import { copy, showPartMenu } from "../editing/menus";
 import { type Curve, CurvePlot, canPlot } from "../forms/CurvePlot";
-import { insideOf, isNetwork, itemOf, lineage, type Model, type Part } from "../model/model";
+import { isNetwork, itemOf, lineage, type Model, type Part } from "../model/model";
 import { scopeOf } from "../model/scope";
 import { captionOf, spaced } from "../model/wording";
 import { sayProblem } from "./Problems";
@@ -69,10 +69,15 @@ export function Workspace({ model, view }: { model: Model; view: Part }): ReactN
 
   function onClick(event: MouseEvent): void {
     const target = event.target as HTMLElement;
-    const opens = target.closest<HTMLElement>("[data-opens]")?.dataset.opens;
+    const opener =
+      event.detail === 2
+        ? target
+            .closest("[data-part]")
+            ?.querySelector<HTMLElement>(":scope > [data-opens], :scope > header > [data-opens]")
+        : target.closest<HTMLElement>("[data-opens]");
+    const opens = opener?.dataset.opens;
     const part = partOf(model, target);
     if (opens) editor.goInto(model.parts.get(opens));
-    else if (part && event.detail === 2 && part !== view) editor.goInto(insideOf(model, part));
     else if (!part && target.matches(".react-flow__pane")) editor.set({ selection: [] });
     if (part) editor.focus("diagram");
   }
