@@ -50,13 +50,17 @@ pub(super) fn indentation(text: &str, at: usize) -> &str {
 }
 
 pub(super) fn starts_line(text: &str, at: usize) -> bool {
-    text[line_start(text, at)..at].trim().is_empty()
+    text[..at].trim_end_matches(is_space).chars().next_back().is_none_or(|it| ENDS.contains(&it))
 }
 
 /// Whether no more than a separator and a comment follow on the line.
 pub(super) fn ends_line(text: &str, at: usize) -> bool {
-    let rest = text[at..line_end(text, at)].trim_start_matches([' ', '\t', ',', ';']);
-    rest.is_empty() || is_comment(rest)
+    let rest = text[at..].trim_start_matches(|it| is_space(it) || it == ',' || it == ';');
+    rest.is_empty() || rest.starts_with(ENDS) || is_comment(rest)
+}
+
+fn is_space(character: char) -> bool {
+    character.is_whitespace() && !ENDS.contains(&character)
 }
 
 fn is_comment(line: &str) -> bool {

@@ -65,7 +65,9 @@ export function remove(editor: Editor): void {
 }
 
 export function duplicate(editor: Editor): void {
-  editor.run(({ part }) => one({ op: "duplicate", path: part.path }));
+  editor.run(({ part, selected }) =>
+    selected.length ? one({ op: "duplicate", path: part.path }) : undefined,
+  );
 }
 
 /** The nearest sibling that a part can change places with. */

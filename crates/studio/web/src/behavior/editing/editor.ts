@@ -182,13 +182,17 @@ export class Editor {
       id.replace(/^\d+/, (index) =>
         Number(index) === before?.path[0] ? `${view?.path[0]}` : index,
       );
+    const nearest = (id: string): string => {
+      const holder = model.parts.get(id.replace(/\.\d+$/, ""));
+      return model.parts.has(id) ? id : ((holder?.children.at(-1) ?? holder)?.id ?? id);
+    };
     const isShown = (id: string): boolean => !!view && lineage(model.parts.get(id)).includes(view);
     const isAlike = (id: string): boolean =>
       JSON.stringify(model.parts.get(id)?.head) === JSON.stringify(old?.parts.get(id)?.head);
     const kept = [...folded].filter(isAlike);
     this.set({
       ...{ model, trail: stops, fault: undefined },
-      selection: selection.map(moved).filter(isShown),
+      selection: [...new Set(selection.map(moved).map(nearest))].filter(isShown),
       folded: kept.length === folded.size ? folded : new Set(kept),
     });
   }

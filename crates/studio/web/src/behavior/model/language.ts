@@ -333,11 +333,19 @@ export const FUNCTIONS: Table = {
     parameters: [{ ...x, sort: PLAIN }],
     gives: PLAIN,
   },
-  sqrt: { label: "square root", doc: "The square root.", parameters: [x], gives: PLAIN },
+  sqrt: {
+    label: "square root",
+    doc: "The square root.",
+    parameters: [{ ...x, sort: PLAIN }],
+    gives: PLAIN,
+  },
   pow: {
     label: "power",
     doc: "A number raised to a power.",
-    parameters: [x, { name: "exponent", sort: PLAIN, usual: number(2) }],
+    parameters: [
+      { ...x, sort: PLAIN },
+      { name: "exponent", sort: PLAIN, usual: number(2) },
+    ],
     gives: PLAIN,
   },
   exp: {

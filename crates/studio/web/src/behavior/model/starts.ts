@@ -39,6 +39,8 @@ export function startOf(scope: Scope, sort: Sort | undefined, range?: Parameter[
     case "choice":
       return call(sort.names[0] ?? "none");
     case "handle": {
+      const action = sort.name === "action" && scope.words.find((it) => it.role === "action");
+      if (action) return call(action.name);
       const fitting = visibleWords(scope).filter((it) => isSame(it.gives, sort));
       const own = fitting.find((it) => it.origin !== "world" && !it.parameters.length);
       const usual = fitting.find((it) => it.name === "nearest_enemy");
