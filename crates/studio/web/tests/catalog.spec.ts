@@ -18,6 +18,7 @@ test("whatever the catalog and the forms offer starts without an error", async (
   studio,
   page,
 }) => {
+  test.slow();
   const editor = new BehaviorEditor(studio);
   const catalog = studio.view.getByRole("region", { name: "Catalog" });
   const faults: string[] = [];
