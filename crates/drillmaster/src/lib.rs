@@ -8,6 +8,7 @@ mod disguise;
 mod document;
 mod error;
 mod examples;
+mod exchange;
 // For the command line. It speaks in the types of an inner crate, and is not supported API.
 #[doc(hidden)]
 pub mod exercise;
@@ -35,6 +36,7 @@ pub use drillmaster_runtime as runtime;
 pub use drillmaster_sim::SideLosses;
 pub use drillmaster_world::{Column, Pair, Recording, Team, Values};
 pub use error::{Error, Result};
+pub use exchange::convert_behavior;
 pub use files::{ResultFolder, read_text, write_atomically};
 pub use odds::{Analysis, Odds};
 pub use pairs::Selection;

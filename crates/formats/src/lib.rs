@@ -24,6 +24,7 @@ pub use read::{
     Contents, read_any, read_distances, read_elevation, read_forces, read_map, read_merged,
     read_recording, read_route,
 };
+pub use source::read_unpacked_text;
 pub use staged::Staged;
 pub use table::text::cell as text_cell;
 pub use tracks::columns::{read_columns, recording_columns};

@@ -42,6 +42,11 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// The text of a file in any usual encoding, taken out of a gzip or zip wrapping.
+pub fn read_unpacked_text(path: &Path) -> Result<String> {
+    Ok(Source::read(path)?.text)
+}
+
 fn damaged(path: &Path, error: impl Display) -> FormatError {
     FormatError::new(path, format!("cannot unpack it ({error}); copy it again from its source"))
 }

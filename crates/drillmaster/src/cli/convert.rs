@@ -1,20 +1,24 @@
-//! `drillmaster convert`: rewrites a recording.
+//! `drillmaster convert`: rewrites a recording or a behavior.
 
 use std::path::PathBuf;
 
-use crate::{Error, Result, add_noise, shuffle_names, write_recording};
+use crate::exchange::are_behaviors;
+use crate::{Error, Result, add_noise, convert_behavior, shuffle_names, write_recording};
 use clap::{Args, ValueEnum};
 use drillmaster_formats::read_merged;
 use drillmaster_world::{Coordinates, Geodetic, LocalFrame};
 
+use super::hla_options::MappingArgument;
 use super::read_options::ReadArguments;
 
 #[derive(Args)]
 pub(crate) struct Arguments {
-    /// The recording, or several of different entities to merge
+    /// The recording, or several of different entities to merge; or a behavior: .drill, .xml of
+    /// BehaviorTree.CPP, or .sbj of SimBionic
     #[arg(value_name = "IN", required = true)]
     inputs: Vec<PathBuf>,
-    /// The file to write: .csv, .geojson, .acmi or .pcap, with .gz or without
+    /// The file to write: .csv, .geojson, .acmi or .pcap, with .gz or without; for a behavior .drill,
+    /// .xml, .dot or .mmd
     #[arg(value_name = "OUT")]
     output: PathBuf,
     /// The place on earth of x = 0, y = 0
@@ -32,6 +36,8 @@ pub(crate) struct Arguments {
     /// The seed of the noise and of the order
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    #[command(flatten)]
+    mapping: MappingArgument,
     #[command(flatten)]
     reading: ReadArguments,
 }
@@ -58,7 +64,25 @@ fn meters(text: &str) -> Result<f64, &'static str> {
     number.filter(|it| (0.0..=1e4).contains(it)).ok_or("expected meters from 0 to 10000, as in 0.3")
 }
 
+fn behavior(arguments: &Arguments) -> Result<()> {
+    let Arguments { inputs, output, origin, coordinates, noise, shuffle_names, .. } = arguments;
+    let [input] = &inputs[..] else {
+        return Err(Error::input("give one behavior at a time; only recordings can be merged"));
+    };
+    if origin.is_some() || coordinates.is_some() || noise.is_some() || *shuffle_names {
+        let options = "--origin, --coordinates, --noise and --shuffle-names";
+        return Err(Error::input(format!("{options} are for recordings, not for behaviors")));
+    }
+    for note in convert_behavior(input, output, arguments.mapping.load()?.as_ref())? {
+        tracing::warn!("{note}");
+    }
+    Ok(())
+}
+
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
+    if arguments.inputs.iter().any(|input| are_behaviors(input, &arguments.output)) {
+        return behavior(&arguments);
+    }
     let mut recording = read_merged(&arguments.inputs, &arguments.reading.options())?;
     if let Some(frame) = arguments.origin {
         if let Some(Geodetic { lat, lon, .. }) = recording.frame.map(|own| own.origin())

@@ -113,7 +113,7 @@ enum Command {
     Show(show::Arguments),
     /// Say what is in a recording, map or MSDL file
     Inspect(inspect::Arguments),
-    /// Rewrite a recording in another format
+    /// Rewrite a recording or a behavior in another format
     Convert(convert::Arguments),
     /// Print the completion script for a shell
     Completions(completions::Arguments),

@@ -12,6 +12,7 @@ mod hla;
 mod learn;
 mod models;
 mod odds;
+mod other_tools;
 #[path = "../support/bounding.rs"]
 mod overwatch;
 mod patrols;

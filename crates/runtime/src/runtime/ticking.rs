@@ -35,17 +35,14 @@ impl Runtime {
         Ok(())
     }
 
-    /// Neighbors with one behavior go through an inner loop that has nothing else to look up.
     #[inline]
     fn tick_places(&mut self, places: std::ops::Range<usize>, host: &mut impl Host) {
         let (mut rest, now) = (&mut self.agents[places], self.now);
         let traces_all = self.attachment.strong_count() > 0;
         while let Some(first) = rest.first_mut() {
-            let index = first.behavior;
-            let behavior = &self.behaviors[usize::from(index)];
-            let mut ticked = 0;
+            let behavior = &self.behaviors[usize::from(first.behavior)];
             let is_traced = traces_all || first.is_watched;
-            if is_traced || behavior.uses_messages {
+            let ticked = if is_traced || behavior.uses_messages {
                 let seat = Seat { host: &mut *host as &mut dyn Host, entity: first.id, now };
                 first.status = Some(tick_in_full(
                     first,
@@ -55,15 +52,10 @@ impl Runtime {
                     &self.words,
                     &mut self.outbox,
                 ));
-                ticked = 1;
+                1
             } else {
-                for agent in rest.iter_mut().take_while(|it| it.behavior == index && !it.is_watched)
-                {
-                    let seat = &mut Seat { host: &mut *host, entity: agent.id, now };
-                    agent.status = Some(behavior.compiled.tick(&mut agent.state, seat));
-                    ticked += 1;
-                }
-            }
+                tick_alike(rest, behavior, now, host)
+            };
             rest = &mut rest[ticked..];
         }
     }
@@ -94,6 +86,22 @@ impl Runtime {
         self.outbox = outbox;
         self.exchange();
     }
+}
+
+/// Ticks the first and those after it that are like it, and counts them. As a function of its own,
+/// it lets the compiler keep the behavior's tables in registers.
+#[inline(never)]
+fn tick_alike(agents: &mut [Agent], behavior: &Behavior, now: f64, host: &mut impl Host) -> usize {
+    let (index, mut ticked) = (agents[0].behavior, 0);
+    for agent in agents {
+        if agent.behavior != index || agent.is_watched {
+            break;
+        }
+        let seat = &mut Seat { host: &mut *host, entity: agent.id, now };
+        agent.status = Some(behavior.compiled.tick(&mut agent.state, seat));
+        ticked += 1;
+    }
+    ticked
 }
 
 /// A tick with messages or reasons. It is compiled once, for any host.
