@@ -106,20 +106,21 @@ pub(super) fn trees_of(root: &Element) -> Result<Vec<(&str, &Element)>, Fault> {
     Ok(trees)
 }
 
+/// Whether trees are given a target if no comment carries their parameters.
+pub(super) fn needs_target(element: &Element, vocabulary: &Vocabulary) -> bool {
+    let has_target =
+        |word: &drillmaster_behavior::Word| word.parameters.iter().any(|it| &*it.name == "target");
+    vocabulary.word(kind_of(element)).is_some_and(has_target)
+        || element.name == "Holds"
+        || element.children.iter().any(|child| needs_target(child, vocabulary))
+}
+
 /// The file with empty trees, and the name of each `ID`.
 pub(super) fn outline(
     carried: Option<File>,
     trees: &[(&str, &Element)],
     vocabulary: &Vocabulary,
 ) -> (File, Vec<(String, Name)>) {
-    fn needs_target(element: &Element, vocabulary: &Vocabulary) -> bool {
-        let has_target = |word: &drillmaster_behavior::Word| {
-            word.parameters.iter().any(|it| &*it.name == "target")
-        };
-        vocabulary.word(kind_of(element)).is_some_and(has_target)
-            || element.name == "Holds"
-            || element.children.iter().any(|child| needs_target(child, vocabulary))
-    }
     let needs_target =
         carried.is_none() && trees.iter().any(|(_, tree)| needs_target(tree, vocabulary));
     let parameters = Vec::from_iter(needs_target.then(|| Parameter::new("target", Type::entity())));

@@ -3,6 +3,7 @@
 use drillmaster_behavior::ast::{Argument, Composite, Control, File, Item, Node, NodeKind, Tree};
 use drillmaster_behavior::{Source, Vocabulary};
 
+use super::document::needs_target;
 use super::models::{BUILT_IN, models_of};
 use super::reading::{Shape, kept_whole, shape_of};
 use super::words::{Words, is_plain_tree};
@@ -63,18 +64,19 @@ pub fn to_btcpp(source: &Source, vocabulary: &Vocabulary) -> Result<Translation,
         ));
     }
     declared.extend(models.into_values());
+    let is_ambiguous = elements.iter().any(|tree| needs_target(tree, vocabulary));
     root.children.extend(elements);
     root.children.push(Element::new("TreeNodesModel").around(declared));
-    root.comments.extend(carried(file, is_exported));
+    root.comments.extend(carried(file, is_exported, is_ambiguous));
 
     let mut text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n".to_owned();
     root.write(0, &mut text);
     Ok(Translation { text, notes: exporter.notes.0 })
 }
 
-/// The file with only the headings of its exported trees, unless those say nothing.
-fn carried(file: &File, is_exported: impl Fn(&Tree) -> bool) -> Option<String> {
-    let (mut rest, mut says_something) = (file.clone(), false);
+/// The file with only the headings of its exported trees, unless an import would assume the same.
+fn carried(file: &File, is_exported: impl Fn(&Tree) -> bool, is_ambiguous: bool) -> Option<String> {
+    let (mut rest, mut says_something) = (file.clone(), is_ambiguous);
     for item in &mut rest.items {
         match item {
             Item::Tree(tree) if is_exported(tree) => {

@@ -178,6 +178,12 @@ fn a_guard_is_a_reactive_sequence_and_a_lost_comment_costs_no_node() {
 }
 
 #[test]
+fn a_tree_without_parameters_is_given_none() {
+    let text = "drill 1 tree t { distance(none) > 1 m }";
+    assert_eq!(checked(&import(&export(text))).file(), checked(text).file());
+}
+
+#[test]
 fn bad_files_are_refused_with_their_cause() {
     for (xml, line, cause) in [
         ("<root>\n<BehaviorTree>\n</root>", 3, "broken"),

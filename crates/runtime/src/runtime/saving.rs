@@ -129,7 +129,7 @@ fn damaged() -> Error {
 }
 
 fn other_words(cause: impl std::fmt::Display) -> Error {
-    let fix = "declare the words that it was made with, in the same order, before any new ones";
+    let fix = "declare the words that it was made with, and its actions in the same order";
     Error::new(ErrorKind::Save, format!("this save does not fit the vocabulary; {fix}\n{cause}"))
 }
 
