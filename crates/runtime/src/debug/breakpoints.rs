@@ -31,6 +31,10 @@ impl Breakpoint {
         Self { behavior: behavior.into(), ..Self::default() }
     }
 
+    fn start(&self) -> usize {
+        self.place.as_ref().map_or(0, |place| place.start)
+    }
+
     pub(super) fn fields(&self) -> [String; 5] {
         let number = |number: Option<usize>| number.map_or(String::new(), |it| it.to_string());
         [
@@ -77,7 +81,17 @@ impl Armed {
             behavior.compiled.watch(&condition, behavior.source.file(), &runtime.words.all)
         });
         let watch = watch.transpose().map_err(malformed)?;
-        let same = earlier.iter().find(|it| it.asked == asked);
+        // After a reload, the one that has lapsed comes again with another place.
+        let has_moved = |it: &&Self| {
+            it.revision != behavior.revision
+                && Breakpoint { place: asked.place.clone(), ..it.asked.clone() } == asked
+        };
+        let same = earlier.iter().find(|it| it.asked == asked).or_else(|| {
+            earlier
+                .iter()
+                .filter(has_moved)
+                .min_by_key(|it| it.asked.start().abs_diff(asked.start()))
+        });
         let holding = same.map_or(Vec::new(), |it| it.holding.clone());
         Ok(Self { asked, revision: behavior.revision, watch, holding })
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use drillmaster_behavior::ast::NodeKind;
-use drillmaster_behavior::{Behavior, Source, Span, Watch, parse_expr};
+use drillmaster_behavior::{Behavior, Diagnostic, Source, Span, Watch, parse_expr};
 use drillmaster_sim::{Scenario, Simulation};
 use drillmaster_world::EntityId;
 use serde::{Deserialize, Serialize};
@@ -18,31 +18,37 @@ const MOST_BREAKPOINTS: usize = 100;
 #[serde(rename_all = "camelCase")]
 pub(super) struct Breakpoint {
     /// None for a new one.
-    id: Option<u32>,
+    pub(super) id: Option<u32>,
     /// It is for the entities that run this behavior file, or only the one named.
-    file: String,
-    entity: Option<String>,
+    pub(super) file: String,
+    pub(super) entity: Option<String>,
     /// Where its node or transition starts, in the text that runs at the moment shown.
     start: Option<usize>,
     /// None if it is empty.
     #[serde(default)]
-    condition: String,
-    is_enabled: bool,
+    pub(super) condition: String,
+    pub(super) is_enabled: bool,
     /// The heading of its node.
     #[serde(default)]
     node: String,
     /// Why it cannot stop anything now.
-    problem: Option<String>,
+    pub(super) problem: Option<String>,
     /// The text that `start` is in.
     #[serde(skip)]
     source: Option<Arc<Source>>,
 }
 
+#[derive(Deserialize)]
+pub(super) struct BreakpointChange {
+    pub(super) set: Option<Breakpoint>,
+    pub(super) remove: Option<u32>,
+}
+
 /// Why the run stands still at the moment shown.
 #[derive(Clone, Serialize)]
 pub(super) struct Stop {
-    breakpoint: u32,
-    entity: String,
+    pub(super) breakpoint: u32,
+    pub(super) entity: String,
 }
 
 /// One breakpoint, ready for one entity.
@@ -146,7 +152,7 @@ impl Breakpoint {
             let prepare = || {
                 let span = self.place_in(source)?;
                 let watch = condition.as_ref().and_then(|it| world.watch(entity, it)).transpose();
-                Ok((span, watch.map_err(|error| error.to_string())?.map(Arc::new)))
+                Ok((span, watch.map_err(briefly)?.map(Arc::new)))
             };
             let is_ours = || page_path(source.file_name()) == self.file;
             let prepared = compiled.entry(behavior).or_insert_with(|| is_ours().then(prepare));
@@ -166,12 +172,17 @@ impl Breakpoint {
             )
         };
         let first = armed.first().ok_or_else(|| problem.unwrap_or_else(nobody))?;
-        self.source = world.behavior_of(first.entity).map(|it| it.1.clone());
-        (self.start, self.problem) = (first.span.map(|it| it.start), None);
-        if let Some((span, source)) = first.span.zip(self.source.as_ref()) {
-            self.node = source.heading(span);
-        }
+        world.behavior_of(first.entity).map(|it| self.move_to(it.1)).transpose()?;
+        self.problem = None;
         Ok(armed)
+    }
+
+    /// Takes its place in a text, and gives its node there.
+    pub(super) fn move_to(&mut self, source: &Arc<Source>) -> Result<Option<Span>, String> {
+        let span = self.place_in(source)?;
+        (self.start, self.source) = (span.map(|it| it.start), Some(source.clone()));
+        self.node = span.map(|span| source.heading(span)).unwrap_or_default();
+        Ok(span)
     }
 
     /// Its node in a text that may have been edited. That is the one at the same place if all edits
@@ -194,6 +205,14 @@ impl Breakpoint {
             .or(kept);
         found.map(Some).ok_or_else(|| "its node is not in the behavior".to_owned())
     }
+}
+
+/// Without the list of all words, which no field has room for.
+fn briefly(mut error: Diagnostic) -> String {
+    if error.help.as_ref().is_some_and(|it| it.starts_with("the vocabulary has")) {
+        error.help = Some("a condition can use observations and the entity's own variables".into());
+    }
+    error.to_string()
 }
 
 /// Of all nodes and transitions, parents first.

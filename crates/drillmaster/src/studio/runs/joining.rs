@@ -190,7 +190,7 @@ impl Attendant {
             self.generation = session.generation();
             return joined.send(Ok(())).is_ok();
         }
-        let (is_ours, is_playing) = (session.generation() == self.generation, session.is_playing());
+        let is_ours = session.generation() == self.generation;
         let Some(live) = session.source.as_live().filter(|_| is_ours) else { return false };
         let Some(link) = &mut live.link else { return false };
         let goes_on = !link.is_leaving;
@@ -200,8 +200,10 @@ impl Attendant {
             }
         }
         live.timeline.follow(world, &self.sources);
-        if is_playing && live.timeline.shows_head() && !live.passes_breakpoints() {
-            session.set_playing(false);
+        if live.timeline.shows_head() {
+            // The present cannot stand still, so a view that an act has brought there plays.
+            let plays = live.passes_breakpoints();
+            session.set_playing(plays);
         }
         session.touch();
         goes_on

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use drillmaster_sim::{Simulation, Steering};
 use drillmaster_studio::{Folder, Refusal, answer};
 use drillmaster_world::{EntityId, SAME_TIME, World};
-use serde::Deserialize;
+
 use serde_json::{Value, json};
 
 use super::acts::Act;
-use super::breakpoints::{Breakpoint, Breakpoints, Stop};
+use super::breakpoints::{BreakpointChange, Breakpoints, Stop};
 use super::joining::Link;
 use super::log::Log;
-use super::sources::{Sources, Texts, page_path, present_text};
+use super::sources::{Edit, Sources, Texts, page_path, present_text};
 use super::takes::Takes;
 use super::timeline::{Stage, Timeline};
 use super::view::{Figure, Running, Source, Standing, Subject};
@@ -34,17 +34,6 @@ pub(super) struct Live {
     release: Option<Act>,
     pub(super) takes: Takes,
     pub(super) link: Option<Link>,
-}
-
-#[derive(Deserialize)]
-struct Edit {
-    unsaved: Texts,
-}
-
-#[derive(Deserialize)]
-struct BreakpointChange {
-    set: Option<Breakpoint>,
-    remove: Option<u32>,
 }
 
 impl Live {
@@ -195,6 +184,7 @@ impl Source for Live {
             outcome: world.has_ended().then(|| world.conclusion().outcome),
             scenario: Some(self.first.path.clone()),
             is_stale: self.is_stale,
+            lacks_places: false,
             is_review: self.is_review,
             problem: self.problem.clone(),
             remark: self.link.as_ref().map(Link::remark),

@@ -4,6 +4,7 @@
 //! [`view`] of a moment, so the page's panels do not know where state comes from.
 
 mod acts;
+mod attached;
 mod breakpoints;
 mod choices;
 mod joining;
@@ -25,6 +26,7 @@ use drillmaster_studio::{Folder, Refusal, Service, answer};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use self::attached::Attached;
 use self::live::Live;
 use self::session::Session;
 use self::sources::{Sources, Texts};
@@ -32,6 +34,9 @@ use self::view::Source;
 
 /// Runs that are open at once. Opening another closes the one that was looked at least lately.
 const MOST_SESSIONS: usize = 12;
+
+/// What stands for a path, for the run of a host that has been attached to.
+const HOST: &str = "";
 
 type Shared = Arc<Mutex<Session>>;
 
@@ -64,6 +69,10 @@ impl Service for Runs {
         match method {
             "open" => answer(request, |request| self.open(request)),
             "close" => Ok(json!(lock(&self.sessions).remove(&path).is_some())),
+            "attach" => answer(request, |request| {
+                self.keep(HOST, Session::start(Box::new(Attached::to(request, &self.folder)?))?);
+                Ok(())
+            }),
             "addresses" => joining::addresses(&path),
             "join" => answer(request, |request| joining::join(&self.find(&path)?, &path, request)),
             _ => lock(&*self.find(&path)?).call(method, request, &self.folder),
@@ -88,6 +97,7 @@ impl Runs {
         };
         match (self.find(&path), seed) {
             (Ok(_), None) => {}
+            (Err(closed), _) if path == HOST => return Err(closed),
             (Ok(session), Some(seed)) => lock(&session).restart(start(seed)?),
             _ if self.folder.resolve(&path)?.is_dir() => {
                 self.keep(&path, past::open(&self.folder, &path, &scenarios)?);

@@ -103,10 +103,6 @@ impl Session {
         self.revision += 1;
     }
 
-    pub(super) fn is_playing(&self) -> bool {
-        self.is_playing
-    }
-
     pub(super) fn set_playing(&mut self, is_playing: bool) {
         (self.is_playing, self.next_step) = (is_playing, Instant::now());
         self.source.set_playing(is_playing);
@@ -114,6 +110,9 @@ impl Session {
 
     /// Takes the steps that are due, and says how long to wait.
     fn play(&mut self) -> Duration {
+        if self.source.keeps_own_time() {
+            return 10 * TURN;
+        }
         let began = Instant::now();
         while self.is_playing && self.next_step <= Instant::now() {
             if began.elapsed() > TURN {
@@ -121,10 +120,14 @@ impl Session {
                 self.next_step = Instant::now();
                 return Duration::from_millis(2);
             }
-            let (before, step) = self.source.clock();
+            let before = self.source.clock().0;
             let goes_on = self.source.advance();
             let passed = self.source.clock().0 - before;
-            self.next_step += Duration::from_secs_f64(passed.clamp(step, 1e4) / self.speed);
+            self.next_step = match passed > 0.0 {
+                true => self.next_step + Duration::from_secs_f64(passed / self.speed),
+                // It waits for an exercise.
+                false => Instant::now() + TURN,
+            };
             self.revision += u64::from(passed != 0.0 || !goes_on);
             if !goes_on {
                 self.set_playing(false);
@@ -173,7 +176,11 @@ impl Session {
         }
     }
 
-    fn frame(&self, query: Query) -> Option<Value> {
+    fn frame(&mut self, query: Query) -> Option<Value> {
+        if let Some(is_playing) = self.source.catch_up(query.selected.as_deref()) {
+            self.is_playing = is_playing;
+            self.touch();
+        }
         if query.revision == Some(self.revision) {
             return None;
         }

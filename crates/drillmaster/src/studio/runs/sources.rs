@@ -11,6 +11,12 @@ use crate::{Changes, Result, Scenario, read_text};
 /// By path.
 pub(super) type Texts = BTreeMap<String, String>;
 
+/// The page's word that its texts have changed.
+#[derive(serde::Deserialize)]
+pub(super) struct Edit {
+    pub(super) unsaved: Texts,
+}
+
 /// One version of a scenario and its behaviors. An edit makes another.
 #[derive(Clone)]
 pub(super) struct Sources {

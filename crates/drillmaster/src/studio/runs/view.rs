@@ -41,6 +41,16 @@ pub(super) trait Source: Send {
     /// Hears that it is played, or no longer.
     fn set_playing(&mut self, _is_playing: bool) {}
 
+    /// Whether it moves on by itself, and is not to be advanced while it plays.
+    fn keeps_own_time(&self) -> bool {
+        false
+    }
+
+    /// Fetches the present state of such a source, and says whether it is playing.
+    fn catch_up(&mut self, _selected: Option<&str>) -> Option<bool> {
+        None
+    }
+
     /// Answers the methods that only this kind of source has.
     fn call(&mut self, method: &str, request: Value, folder: &Folder) -> Result<Value, Refusal>;
 
@@ -70,6 +80,8 @@ pub(super) struct Standing {
     pub(super) is_stale: bool,
     /// Whether it is a past run that nobody has gone on with.
     pub(super) is_review: bool,
+    /// Whether nobody has a position, so that there is no map.
+    pub(super) lacks_places: bool,
     /// Why an edit is not in force, or what else has gone wrong.
     pub(super) problem: Option<String>,
     /// What the user should know about the source.

@@ -71,6 +71,7 @@ export function BehaviorGraph(props: BehaviorGraphProps): ReactNode {
   for (const part of callsUnderWay(model, view, marked))
     for (const it of lineage(part)) looks.add(it, "active");
   const stop = marked.find(([part, mark]) => mark === "stopped" && lineage(part).includes(view));
+  const busy = marked.findLast(([part, mark]) => mark === "active" && lineage(part).includes(view));
   const go = (next: string[]): void => setPicked({ under: definition, trail: next });
 
   function onClick(event: MouseEvent): void {
@@ -118,6 +119,7 @@ export function BehaviorGraph(props: BehaviorGraphProps): ReactNode {
         subject={`${path} ${view.id}`}
         classes={looks.classes}
         focus={stop?.[0].id}
+        interest={busy?.[0].id}
         staysFramed
         onClick={onClick}
       />

@@ -1,19 +1,17 @@
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
-import { Button, Panel } from "../ui/controls";
+import { Button } from "../ui/controls";
 import { LiveInput } from "./LiveInput";
 import type { Breakpoint } from "./model";
 import { command, type Run } from "./useRun";
 
 export function Breakpoints({ run }: { run: Run }): ReactNode {
   return (
-    <aside className="sidebar run-breakpoints">
-      <Panel title="Breakpoints">
-        {run.frame.standing.breakpoints.map((it) => (
-          <Entry key={it.id} run={run} breakpoint={it} />
-        ))}
-      </Panel>
-    </aside>
+    <section className="run-breakpoints" aria-label="Breakpoints">
+      {run.frame.standing.breakpoints.map((it) => (
+        <Entry key={it.id} run={run} breakpoint={it} />
+      ))}
+    </section>
   );
 }
 
@@ -36,6 +34,7 @@ function Entry({ run, breakpoint }: { run: Run; breakpoint: Breakpoint }): React
           />
           <code>{name}</code>
         </label>
+        {isStop && <output>Stopped here for {stop.entity}</output>}
         <Button
           icon={X}
           label={`Remove the breakpoint at ${name}`}
@@ -43,10 +42,9 @@ function Entry({ run, breakpoint }: { run: Run; breakpoint: Breakpoint }): React
           onClick={() => command(run, "breakpoint", { remove: id })}
         />
       </div>
-      {isStop && <output>Stopped here for {stop.entity}</output>}
       <LiveInput
         label={`Condition at ${name}`}
-        placeholder="Only when… (health < 50 %)"
+        placeholder="Only when, as in health < 50 %"
         value={condition}
         onCommit={(condition) =>
           run.connection.send("breakpoint", { set: { ...breakpoint, condition } })

@@ -1,6 +1,6 @@
-/** Below the map: the selected entity's behavior, its text, and the log. */
+/** Beside the map: the selected entity's behavior, its text, and the log. */
 
-import { ChevronDown, OctagonPause, Pencil } from "lucide-react";
+import { OctagonPause, PanelRightClose, PanelRightOpen, Pencil } from "lucide-react";
 import {
   type KeyboardEvent,
   type PointerEvent,
@@ -31,7 +31,8 @@ const PAGES: [DockPage, string][] = [
 interface Props {
   run: Run;
   /** What it shares with the map. */
-  column: RefObject<HTMLElement | null>;
+  stage: RefObject<HTMLElement | null>;
+  /** Null while it is folded away. */
   page: DockPage | null;
   setPage: (page: DockPage | null) => void;
   scope: Scope;
@@ -43,7 +44,7 @@ interface Props {
 }
 
 export function Dock(props: Props): ReactNode {
-  const { run, column, setPage, scope, setScope, line, onFollow, ask } = props;
+  const { run, stage, setPage, scope, setScope, line, onFollow, ask } = props;
   const { standing, subject } = run.frame;
   const [share, setShare] = useState(0.5);
   const behavior = subject?.behavior;
@@ -55,28 +56,37 @@ export function Dock(props: Props): ReactNode {
     log: standing.kind !== "attached",
   };
   const offered = PAGES.filter(([it]) => has[it]);
-  const page = props.page && (offered.find(([it]) => it === props.page) ?? offered[0])?.[0];
-  const resize = (wanted: number): void => setShare(Math.min(Math.max(wanted, 0.15), 0.9));
+  const page = props.page && (has[props.page] ? props.page : offered[0]?.[0]);
+  const resize = (wanted: number): void => setShare(Math.min(Math.max(wanted, 0.3), 0.85));
 
   function drag(event: PointerEvent): void {
-    const box = column.current?.getBoundingClientRect();
+    const box = stage.current?.getBoundingClientRect();
     if (event.type === "pointerdown") event.currentTarget.setPointerCapture(event.pointerId);
-    else if (box && event.buttons === 1) resize((box.bottom - event.clientY) / box.height);
+    else if (box && event.buttons === 1) resize((box.right - event.clientX) / box.width);
   }
 
   function nudge({ key }: KeyboardEvent): void {
-    resize(share + ({ ArrowUp: 0.05, ArrowDown: -0.05 }[key] ?? 0));
+    resize(share + ({ ArrowLeft: 0.05, ArrowRight: -0.05 }[key] ?? 0));
   }
 
+  if (!page)
+    return (
+      <div className="run-dock folded">
+        <Button
+          icon={PanelRightOpen}
+          label="Show the behavior and the log"
+          look="quiet"
+          onClick={() => setPage("diagram")}
+        />
+      </div>
+    );
   return (
-    <div
-      className="run-dock"
-      style={{ height: isWhole ? "100%" : page ? `${100 * share}%` : undefined }}
-    >
-      {page && !isWhole && (
+    <div className="run-dock" style={{ width: `${isWhole ? 100 : 100 * share}%` }}>
+      {!isWhole && (
         <hr
           className="run-divider"
-          aria-label="Height of the lower pane"
+          aria-label="Width of the pane"
+          aria-orientation="vertical"
           aria-valuenow={Math.round(100 * share)}
           tabIndex={0}
           onPointerDown={drag}
@@ -90,6 +100,7 @@ export function Dock(props: Props): ReactNode {
             {name}
           </Button>
         ))}
+        <span className="spacer" />
         {page === "log" && (
           <select
             aria-label="Events shown"
@@ -101,21 +112,7 @@ export function Dock(props: Props): ReactNode {
             <option value="all">All events</option>
           </select>
         )}
-        <span className="hint spacer">
-          {page === "diagram" && behavior && "Click a node to stop there"}
-          {page === "text" && "Edits take effect at once"}
-        </span>
-        {page === "diagram" && line && (
-          <Button look="quiet" onClick={onFollow}>
-            Show where it is
-          </Button>
-        )}
-        {page === "diagram" && behavior && (
-          <Button icon={OctagonPause} look="quiet" onClick={() => ask({ dialog: "condition" })}>
-            Stop when…
-          </Button>
-        )}
-        {page && page !== "log" && behavior && hasFile && (
+        {page !== "log" && behavior && hasFile && (
           <Button
             icon={Pencil}
             look="quiet"
@@ -124,44 +121,63 @@ export function Dock(props: Props): ReactNode {
             Edit behavior
           </Button>
         )}
-        {page && !isWhole && (
+        {!isWhole && (
           <Button
-            icon={ChevronDown}
-            label="Hide the lower pane"
+            icon={PanelRightClose}
+            label="Give the map more room"
             look="quiet"
             onClick={() => setPage(null)}
           />
         )}
       </div>
-      {page && (
-        <div className="view-body">
-          {page === "log" && <LogTable run={run} />}
-          {page === "text" && behavior && <Text path={behavior.file} />}
-          {page === "diagram" &&
-            (behavior ? (
-              <Diagram run={run} behavior={behavior} line={line} />
-            ) : (
-              <Empty title={subject ? `${subject.name} has no behavior` : "No entity is selected"}>
-                Select one that has a behavior, to see it at work.
-              </Empty>
-            ))}
-          {page === "diagram" && standing.breakpoints.length > 0 && <Breakpoints run={run} />}
-        </div>
+      {page === "log" && <LogTable run={run} />}
+      {page === "text" && behavior && <Text key={behavior.file} path={behavior.file} />}
+      {page === "diagram" && !behavior && (
+        <Empty title={subject ? `${subject.name} has no behavior` : "No entity is selected"}>
+          Select one that has a behavior, to see it at work.
+        </Empty>
       )}
+      {page === "diagram" && behavior && (
+        <>
+          <Diagram run={run} behavior={behavior} line={line} />
+          <div className="toolbar run-stopping">
+            {line ? (
+              <Button look="quiet" onClick={onFollow}>
+                Show where it is
+              </Button>
+            ) : (
+              <span className="hint">Click a node to stop there.</span>
+            )}
+            <span className="spacer" />
+            <Button icon={OctagonPause} look="quiet" onClick={() => ask({ dialog: "condition" })}>
+              Stop when…
+            </Button>
+          </div>
+        </>
+      )}
+      {page === "diagram" && standing.breakpoints.length > 0 && <Breakpoints run={run} />}
     </div>
   );
 }
 
 function Text({ path }: { path: string }): ReactNode {
   const file = useDocument(path);
+  if (!file) return null;
+  function onKeyDown(event: KeyboardEvent): void {
+    const key = event.ctrlKey || event.metaKey ? event.key.toLowerCase() : "";
+    if (key !== "z" && key !== "y") return;
+    event.preventDefault();
+    if (key === "y" || event.shiftKey) file?.redo();
+    else file?.undo();
+  }
   return (
-    file && (
+    <section className="view" aria-label="Text" onKeyDown={onKeyDown}>
       <TextEditor
-        key={path}
         label={`Text of ${path}`}
         text={file.text}
         onChange={(text) => file.edit(text, "typing")}
       />
-    )
+      <p className="toolbar run-stopping hint">Edits take effect at once.</p>
+    </section>
   );
 }

@@ -18,8 +18,7 @@ export function LogTable({ run }: { run: Run }): ReactNode {
           <tr>
             <th>Time</th>
             <th>Who</th>
-            <th>What</th>
-            <th>Why</th>
+            <th>What, and why</th>
           </tr>
         </thead>
         <tbody>
@@ -32,8 +31,10 @@ export function LogTable({ run }: { run: Run }): ReactNode {
                   </button>
                 </td>
                 <td>{who}</td>
-                <td>{what}</td>
-                <td>{why}</td>
+                <td>
+                  {what}
+                  {why && <p className="hint">{why}</p>}
+                </td>
               </tr>
             ),
           )}

@@ -33,8 +33,8 @@ export default function RunView({ tab, active }: ViewProps): ReactNode {
 
   const driver = frame?.standing.takes.at(-1);
   useEffect(() => {
-    if (driver !== undefined) select(driver);
-  }, [driver]);
+    if (driver !== undefined && selected !== driver) select(driver);
+  }, [driver, selected]);
 
   const stopped = frame?.standing.stop?.entity;
   useEffect(() => {
@@ -87,7 +87,7 @@ function Running({ run, active, problem, ...dock }: Props): ReactNode {
   const [asking, ask] = useState<Asking>();
   const [saved, setSaved] = useState<string>();
   const [shown, setShown] = useState<{ entity: string | null; line: Line }>();
-  const column = useRef<HTMLDivElement>(null);
+  const stage = useRef<HTMLDivElement>(null);
   const driver = useDriver(run, active);
 
   // Nothing is lost by starting again, before anything has happened.
@@ -114,17 +114,19 @@ function Running({ run, active, problem, ...dock }: Props): ReactNode {
       <TimeBar run={run} />
       <Banners run={run} problem={problem} saved={saved} onDismiss={() => setSaved(undefined)} />
       <div className="view-body">
-        <div className="view" ref={column}>
+        <div className="view">
           {driver && <DrivingBar run={run} driver={driver} ask={ask} />}
-          {!standing.lacksPlaces && (
-            <Ground
-              {...{ run, is3d, follows, driver, ask }}
-              onPlace={isPlacing ? place : undefined}
-            />
-          )}
-          {standing.takes.length === 0 && (
-            <Dock {...dock} {...{ run, column, line, ask }} onFollow={() => setShown(undefined)} />
-          )}
+          <div className="view-body" ref={stage}>
+            {!standing.lacksPlaces && (
+              <Ground
+                {...{ run, is3d, follows, driver, ask }}
+                onPlace={isPlacing ? place : undefined}
+              />
+            )}
+            {standing.takes.length === 0 && (
+              <Dock {...dock} {...{ run, stage, line, ask }} onFollow={() => setShown(undefined)} />
+            )}
+          </div>
         </div>
         <Inspector {...{ run, ask, follows, setFollows }} onReveal={reveal} />
       </div>

@@ -1,4 +1,4 @@
-import { ChevronDown, ChevronRight, Folder, Network, Plus, Upload } from "lucide-react";
+import { ChevronDown, ChevronRight, Folder, Network, Plug, Plus, Upload } from "lucide-react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
 import { Button } from "../ui/controls";
 import { type MenuItem, showMenu, showMenuBelow } from "../ui/menu";
@@ -54,6 +54,11 @@ export function FileList(): ReactNode {
     { label: "New behavior", icon: Network, run: () => askForNew("behavior") },
     { label: "New scenario", icon: VIEWS.scenario.icon, run: () => askForNew("scenario") },
     { label: "Add a file…", icon: Upload, run: () => picker.current?.click(), separated: true },
+    {
+      label: "Attach to a simulator…",
+      icon: Plug,
+      run: () => openTab({ kind: "run", path: "", title: "Your simulator" }),
+    },
   ];
   return (
     <nav className="files" aria-label="Files">

@@ -2,6 +2,7 @@
 
 mod debugging;
 mod exercises;
+mod hosts;
 mod keeping;
 
 use std::time::{Duration, Instant};

@@ -32,6 +32,8 @@ interface Props extends Omit<Dress, "prefix">, ComponentProps<"div"> {
   subject: string;
   /** The id of a card or row to keep in view. */
   focus?: string;
+  /** Without a focus, one to keep in view until the user pans or zooms. */
+  interest?: string;
   /** Whether to frame it anew after each change, until the user pans or zooms. */
   staysFramed?: boolean;
 }
@@ -49,7 +51,8 @@ export function Canvas(props: Props): ReactNode {
 }
 
 function Surface(props: Props): ReactNode {
-  const { diagram, subject, focus, staysFramed, classes, remarks, children, ...rest } = props;
+  const { diagram, subject, focus, interest, staysFramed, classes, remarks, children, ...rest } =
+    props;
   const flow = useReactFlow();
   const prefix = useId();
   const [dress] = useState(() => createStore<Dress>(() => ({ prefix, classes, remarks })));
@@ -74,11 +77,12 @@ function Surface(props: Props): ReactNode {
     if (isNew) framed.current = { subject };
     const isFree = isNew || (staysFramed && !framed.current.isUsers);
     const start = isFree ? framing(diagram, size, ZOOM.readable) : flow.getViewport();
+    const wanted = focus ?? (isFree ? interest : undefined);
     const card = diagram.cards.find(
-      (it) => it.id === focus || it.rows?.some((row) => row.id === focus),
+      (it) => it.id === wanted || it.rows?.some((row) => row.id === wanted),
     );
     void flow.setViewport(card ? revealing(card, size, start) : start);
-  }, [diagram, subject, focus, size, isReady, staysFramed, flow]);
+  }, [diagram, subject, focus, interest, size, isReady, staysFramed, flow]);
 
   const byHand = (move: () => unknown) => (): void => {
     framed.current.isUsers = true;

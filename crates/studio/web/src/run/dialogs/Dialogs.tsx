@@ -93,7 +93,14 @@ function KeepDialog({ run, onClose }: DialogProps): ReactNode {
     const out = name.endsWith(".csv") ? name : `${name}.csv`;
     await run.connection.send("keep", { out });
     await refreshFolder();
-    openTab({ kind: "recording", path: out, driven: takes, scenario });
+    // Without terrain, learning on open ground is quicker and no worse.
+    const hasTerrain = run.scene.features.length > 0 || run.scene.relief !== null;
+    const team = takes.length > 1 ? { subjects: { team: takes }, isByHand: true } : {};
+    openTab({
+      kind: "recording",
+      path: out,
+      choices: { ...team, scenario: hasTerrain ? scenario : undefined },
+    });
     await run.connection.open(seed ?? 1);
   }
   return (

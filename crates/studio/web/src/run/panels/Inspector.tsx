@@ -58,6 +58,7 @@ export function Inspector({ run, ask, follows, setFollows, onReveal }: Props): R
         <div className="row">
           <select
             aria-label="Entity"
+            disabled={standing.takes.length > 0}
             value={selected ?? ""}
             onChange={(event) => select(event.target.value || null)}
           >
@@ -91,12 +92,14 @@ export function Inspector({ run, ask, follows, setFollows, onReveal }: Props): R
       </div>
       {inspection && !standing.takes.length && (
         <>
-          <Panel title={isDriven ? "Will go on with" : "Doing"}>
+          <Panel
+            title={figure?.damage === 1 ? "Was doing" : isDriven ? "Will go on with" : "Doing"}
+          >
             <Lines lines={inspection.stack} onReveal={reveal} />
             {inspection.stack.length === 0 && (
               <p className="hint">
                 {standing.time > standing.start
-                  ? "Nothing just now."
+                  ? "Nothing until its next decision."
                   : "Press Play or Step to start."}
               </p>
             )}
@@ -149,6 +152,8 @@ function Facts({
     typeof damage === "number" && `health ${percent(1 - damage)}`,
     stance,
     typeof speed === "number" && `${speed.toFixed(1)} m/s`,
+  ];
+  const fight = [
     rounds && `${rounds[0]} + ${rounds[1]} rounds`,
     !!suppression && `${percent(suppression)} suppressed`,
   ];
@@ -156,6 +161,7 @@ function Facts({
     <div className="run-facts">
       <p>{[side, type, unit && `in ${unit}`].filter(Boolean).join(" ")}</p>
       <p className="hint">{damage === 1 ? "Destroyed" : state.filter(Boolean).join(" · ")}</p>
+      {damage !== 1 && <p className="hint">{fight.filter(Boolean).join(" · ")}</p>}
       {movedBy && MOVERS[movedBy] && <p className="hint">{MOVERS[movedBy]}</p>}
     </div>
   );

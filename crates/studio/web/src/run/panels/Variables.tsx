@@ -1,8 +1,11 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { notifyError } from "../../shell/notices";
-import { Panel } from "../../ui/controls";
+import { Button, Panel } from "../../ui/controls";
 import { LiveInput } from "../LiveInput";
 import { type Choices, type Value, withUnit } from "../model";
+
+/** So that the panels below are not pushed out of sight. */
+const FIRST_SHOWN = 6;
 
 interface Props {
   values: Value[];
@@ -11,12 +14,19 @@ interface Props {
   onSet?: (name: string, value: string) => Promise<unknown>;
 }
 
-/** Parameters, variables and locals. Messages are left out: each only ever holds its own name. */
+/** Parameters, variables and locals. Those that only hold the thing of their own name come last. */
 export function Variables({ values, things, onSet }: Props): ReactNode {
-  const shown = values.filter((it) => it.ty !== "message" || it.value !== it.name);
-  if (shown.length === 0) return null;
+  const [showsAll, setShowsAll] = useState(false);
+  if (values.length === 0) return null;
+  const sorted = values.toSorted((a, b) => Number(a.name === a.value) - Number(b.name === b.value));
+  const shown = showsAll ? sorted : sorted.slice(0, FIRST_SHOWN);
+  const more = values.length > FIRST_SHOWN && (
+    <Button look="quiet" onClick={() => setShowsAll(!showsAll)}>
+      {showsAll ? "Show fewer" : `Show all ${values.length}`}
+    </Button>
+  );
   return (
-    <Panel title="Variables">
+    <Panel title="Variables" actions={more}>
       <dl className="run-variables">
         {shown.map((it) => (
           <div key={it.name}>
