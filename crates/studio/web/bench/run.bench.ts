@@ -8,7 +8,7 @@ const WATCHED_MS = 5000;
 
 /** Two blocks of 500 soldiers, who patrol in sight of each other and then fight. */
 const CROWD = `scenario = 1
-duration = "20 min"
+duration = "80 min"
 side = { blue = {}, red = {} }
 area.field = { corners = [[0, 0], [900, 450]] }
 entity = [
@@ -71,18 +71,22 @@ test("a run with 1,000 entities", async ({ studio, page }) => {
 
   /** The times between frames, and of the server's answers, while the run plays. */
   async function frames(name: string) {
-    const first = await timeShown(studio);
-    const { stamps, answers } = await page.evaluate(async (duration) => {
+    const { stamps, answers, seconds } = await page.evaluate(async (duration) => {
       const stamps = [await new Promise(requestAnimationFrame)];
+      const shown = () =>
+        (document.querySelector("[role=timer]")?.textContent ?? "")
+          .split(":")
+          .reduce((sum, it) => 60 * sum + Number(it), 0);
+      const first = shown();
       performance.clearResourceTimings();
       while (performance.now() < stamps[0] + duration)
         stamps.push(await new Promise(requestAnimationFrame));
       const polls = performance
         .getEntriesByType("resource")
         .filter((it) => it.name.endsWith("/frame"));
-      return { stamps, answers: polls.map((it) => it.duration) };
+      return { stamps, answers: polls.map((it) => it.duration), seconds: shown() - first };
     }, WATCHED_MS);
-    const speed = Number((((await timeShown(studio)) - first) / (WATCHED_MS / 1000)).toFixed(1));
+    const speed = Number(((1000 * seconds) / (Math.max(...stamps) - stamps[0])).toFixed(1));
     results[`frames: ${name}`] = {
       ...summary(stamps.slice(1).map((it, index) => it - stamps[index])),
       speed,

@@ -137,14 +137,12 @@ test("a name that looks like markup stays text", async ({ studio, page }) => {
   await expect(inspector(studio).getByLabel("Entity", { exact: true })).toHaveValue(name);
 
   await button(studio, "Add entity").click();
-  await clickAt(studio, [10, 10]);
+  await clickAt(studio, [10, -10]);
   await page.getByRole("dialog").getByLabel("Name").fill(`${name}2`);
   await submit(studio, "Add");
   await button(studio, "Take control").click();
   await button(studio, "Step").click();
-  await expect(panel(studio, "Perceives").getByRole("listitem")).toHaveCount(
-    await panel(studio, "Perceives").getByText(name).count(),
-  );
+  await expect(panel(studio, "Perceives").getByRole("button")).toHaveText(name);
   await button(studio, "Log").click();
   await expect(studio.view.getByRole("cell", { name: `${name}2` })).toHaveCount(2);
   await studio.screenshot("run-names");

@@ -37,7 +37,10 @@ export function JoinDialog({ run: { connection, frame }, onClose }: DialogProps)
       onSubmit={() => connection.send("join", { ...request, unsaved: unsavedTexts() })}
       onClose={onClose}
     >
-      <Field label="How" hint="The scenario starts again, in step with the other simulators.">
+      <Field
+        label="How"
+        hint="The scenario starts again, in step with the other simulators. Its origin must say where on earth they meet."
+      >
         <select {...bound("protocol")}>
           <option value="dis">DIS, with this scenario's entities</option>
           <option value="hlaPublish">HLA, with this scenario's entities</option>
