@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import {
@@ -6,13 +7,14 @@ import {
   panel,
   pause,
   play,
+  scrubTo,
   selectEntity,
   startRun,
   submit,
   timeShown,
   waitUntil,
 } from "./steps/runs";
-import { expect, type Studio, test } from "./studio";
+import { expect, program, type Studio, test } from "./studio";
 
 async function runExample(studio: Studio, example: string, scenario: string) {
   studio.copyExample(example);
@@ -114,4 +116,18 @@ test("a leader on the hill shows its plan, also in an exercise", async ({ studio
   await button(studio, "Leave exercise").click();
   await expect(studio.view.getByText("Left the exercise at")).toBeVisible();
   listener.close();
+});
+
+test("a past run whose scenario has changed is reviewed from its log", async ({ studio }) => {
+  studio.copyExample("hill");
+  execFileSync(program, ["run", "hill.toml", "--out", "old", "--until", "60"], {
+    cwd: studio.folder,
+  });
+  studio.write("hill.toml", studio.read("hill.toml").replace("[-100, -10]", "[-90, -10]"));
+  await studio.open("old");
+  await expect(studio.view.getByText("but no variables or perception")).toBeVisible();
+  await selectEntity(studio, "A1");
+  await scrubTo(studio, 40);
+  await expect(panel(studio, "Plan")).toContainText("approach");
+  await expect(studio.view.getByRole("table", { name: "Log" })).toContainText("move tactically");
 });

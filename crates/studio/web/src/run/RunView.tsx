@@ -43,9 +43,11 @@ export default function RunView({ tab, active }: ViewProps): ReactNode {
     setPage("diagram");
   }, [stopped]);
 
+  // Tracks alone have no behavior to show, so the log stands in its place.
+  const showsLog = page === "log" || (page !== null && frame?.standing.kind === "recorded");
   useEffect(
-    () => connection.ask(selected ?? null, page === "log" ? scope : "nothing"),
-    [connection, selected, page, scope],
+    () => connection.ask(selected ?? null, showsLog ? scope : "nothing"),
+    [connection, selected, showsLog, scope],
   );
 
   const isOpen = frame !== undefined;
