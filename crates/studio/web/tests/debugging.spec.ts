@@ -124,6 +124,8 @@ test("a past run whose scenario has changed is reviewed from its log", async ({ 
     cwd: studio.folder,
   });
   studio.write("hill.toml", studio.read("hill.toml").replace("[-100, -10]", "[-90, -10]"));
+  // The list of files may have seen the folder while it was half written.
+  await studio.page.reload();
   await studio.open("old");
   await expect(studio.view.getByText("but no variables or perception")).toBeVisible();
   await selectEntity(studio, "A1");
