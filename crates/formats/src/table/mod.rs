@@ -3,14 +3,14 @@
 pub(crate) mod clock;
 pub(crate) mod columns;
 pub(crate) mod numbers;
+mod records;
 pub(crate) mod text;
 pub(crate) mod units;
 
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use csv::StringRecord;
-
+use self::records::Record;
 use crate::error::{FormatError, Result, quoted};
 use crate::options::{Delimiter, ReadOptions};
 use crate::source::Source;
@@ -153,7 +153,7 @@ impl<'a> Table<'a> {
                          around any cell that holds the delimiter, such as a decimal comma"
                     )));
                 }
-                if row.is_unclosed {
+                if row.record.is_unclosed {
                     return Err(
                         row.error("a quote opens here and never closes; remove or close it")
                     );
@@ -172,35 +172,17 @@ impl<'a> Table<'a> {
 
     /// The first answer that `look` gives for a row that is not blank, a comment or the header.
     pub(crate) fn find_in_rows<T>(&self, mut look: impl FnMut(&Row) -> Option<T>) -> Option<T> {
-        let mut reader = reader(&self.body, self.delimiter);
-        let mut record = StringRecord::new();
-        // Flexible reading of valid text from memory cannot fail.
-        while reader.read_record(&mut record).unwrap_or(false) {
-            let start = record.position()?;
-            let raw =
-                &self.body.as_bytes()[start.byte() as usize..reader.position().byte() as usize];
-            let blank_lines = raw.iter().take_while(|&&byte| byte == b'\n').count();
-            let is_last = reader.position().byte() as usize == self.body.len();
-            let is_unclosed = is_last
-                && record.iter().next_back().is_some_and(|cell| cell.contains('\n'))
-                && raw.iter().filter(|&&byte| byte == b'"').count() % 2 == 1;
-            let line = self.header_line + start.line() as usize + blank_lines;
-            let row = Row { table: self, record: &record, line, is_unclosed };
-            if row.holds_data()
-                && let Some(answer) = look(&row)
-            {
-                return Some(answer);
-            }
-        }
-        None
+        records::find(&self.body, byte_of(self.delimiter), |record| {
+            let row = Row { table: self, record, line: self.header_line + record.line };
+            if row.holds_data() { look(&row) } else { None }
+        })
     }
 }
 
 pub(crate) struct Row<'a> {
     table: &'a Table<'a>,
-    record: &'a StringRecord,
-    pub(crate) line: usize,
-    is_unclosed: bool,
+    record: &'a Record<'a>,
+ pub(crate) line: usize,
 }
 
 impl Row<'_> {
@@ -217,7 +199,10 @@ impl Row<'_> {
 
     fn holds_data(&self) -> bool {
         let cells = || self.record.iter().map(clean);
-        let header = &self.table.header;
+        let (header, first) = (&self.table.header, self.cell(0));
+        if !(first.is_empty() || first.starts_with('#') || header.first().is_some_and(|it| it == first)) {
+            return true;
+        }
         // A full row that starts with `#` is an entity such as `#7`.
         let is_comment = self.cell(0).starts_with('#')
             && (self.record.len() != header.len()
@@ -262,21 +247,21 @@ impl Skipped {
     }
 }
 
-fn reader(text: &str, delimiter: Delimiter) -> csv::Reader<&[u8]> {
-    let delimiter = match delimiter {
+fn byte_of(delimiter: Delimiter) -> u8 {
+    match delimiter {
         Delimiter::Comma => b',',
         Delimiter::Semicolon => b';',
         Delimiter::Tab | Delimiter::Space => b'\t',
         Delimiter::Bar => b'|',
-    };
-    let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes())
+    }
 }
 
 fn split(line: &str, delimiter: Delimiter) -> Vec<String> {
     let line = if delimiter == Delimiter::Space { &spaces_to_tabs(line) } else { line };
-    let record = reader(line, delimiter).into_records().flatten().next().unwrap_or_default();
-    record.iter().take(MOST_COLUMNS + 1).map(|cell| clean(cell).to_owned()).collect()
+    let cells = |record: &Record| {
+        Some(record.iter().take(MOST_COLUMNS + 1).map(|cell| clean(cell).to_owned()).collect())
+    };
+    records::find(line, byte_of(delimiter), cells).unwrap_or_default()
 }
 
 #[inline]

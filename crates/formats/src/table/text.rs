@@ -76,10 +76,16 @@ impl Cells {
 /// One allocation for each different text.
 pub(crate) fn shared<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<Arc<str>> {
     let mut seen = HashSet::<Arc<str>>::new();
+    // Most such columns have a few texts, which are found sooner than a hash is worked out.
+    let mut first_few = Vec::<Arc<str>>::new();
     let share = |text: &str| {
-        seen.get(text).cloned().unwrap_or_else(|| {
+        let known = first_few.iter().find(|it| ***it == *text).or_else(|| seen.get(text));
+        known.cloned().unwrap_or_else(|| {
             let new = Arc::<str>::from(text);
-            seen.insert(new.clone());
+            match first_few.len() < 6 {
+                true => first_few.push(new.clone()),
+                false => _ = seen.insert(new.clone()),
+            }
             new
         })
     };
