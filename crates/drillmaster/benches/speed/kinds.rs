@@ -104,7 +104,9 @@ pub(crate) fn runtime(behavior: &str, entities: usize) -> Runtime {
     }
     words.declare_action("act(which: number)").unwrap();
     let mut runtime = Runtime::new(words, 0);
-    runtime.load("a.drill", &format!("drill 1\n{behavior}"), None).unwrap_or_else(|it| panic!("{it}"));
+    runtime
+        .load("a.drill", &format!("drill 1\n{behavior}"), None)
+        .unwrap_or_else(|it| panic!("{it}"));
     (0..entities as u32).for_each(|id| runtime.add(Entity::new(EntityId(id), "a.drill")).unwrap());
     runtime
 }
@@ -131,11 +133,11 @@ fn compare(name: &str, text: &str, status: Status, decide: impl Fn(&mut u8, Inpu
         }
         second.advance();
     };
-    let [ours, by_hand] = medians([
-        &mut || cpu_seconds(|| (0..TICKS).for_each(|_| ours())),
-        &mut || cpu_seconds(|| (0..TICKS).for_each(|_| by_hand())),
-    ])
-    .map(|seconds| seconds * 1e9 / (TICKS * ENTITIES) as f64);
+    let [ours, by_hand] =
+        medians([&mut || cpu_seconds(|| (0..TICKS).for_each(|_| ours())), &mut || {
+            cpu_seconds(|| (0..TICKS).for_each(|_| by_hand()))
+        }])
+        .map(|seconds| seconds * 1e9 / (TICKS * ENTITIES) as f64);
     assert_eq!(first.checksum, second.checksum, "{name} must act as the Rust does");
     Row {
         work: format!("{name}: our time / hand-written Rust's"),

@@ -30,8 +30,10 @@ struct Row {
     amounts: String,
 }
 
+type Part = (&'static str, fn() -> Vec<Row>);
+
 fn main() -> ExitCode {
-    let parts: [(&str, fn() -> Vec<Row>); 5] = [
+    let parts: [Part; 5] = [
         ("kinds", kinds::measure),
         ("scoring", scoring::measure),
         ("threads", scoring::measure_threads),
@@ -51,7 +53,10 @@ fn main() -> ExitCode {
             Target::AtLeast(least) => (ratio >= least, format!("at least {least}")),
             Target::AtMost(most) => (ratio <= most, format!("at most {most}")),
         };
-        println!("| {work} | {ratio:.2} | {target} | {} | {amounts} |", if is_met { "yes" } else { "no" });
+        println!(
+            "| {work} | {ratio:.2} | {target} | {} | {amounts} |",
+            if is_met { "yes" } else { "no" }
+        );
         are_all_met &= is_met;
     }
     if are_all_met { ExitCode::SUCCESS } else { ExitCode::FAILURE }
@@ -81,5 +86,8 @@ fn python(script: &str, file: &Path) -> Vec<f64> {
     let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/speed").join(script);
     let output = Command::new(program).arg(script).arg(file).output().expect("Python runs");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8_lossy(&output.stdout).split_whitespace().map(|it| it.parse().unwrap()).collect()
+    String::from_utf8_lossy(&output.stdout)
+        .split_whitespace()
+        .map(|it| it.parse().unwrap())
+        .collect()
 }

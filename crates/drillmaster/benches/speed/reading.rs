@@ -18,11 +18,14 @@ pub(crate) fn write(folder: &Path, rows: usize, is_of_simulator: bool) -> PathBu
     let further = if is_of_simulator { ",heading,speed,stance,side,type" } else { "" };
     let mut text = format!("time,entity,x,y{further}\n");
     for row in 0..rows {
-        let [x, y, heading, speed] = [5000.0, 5000.0, 360.0, 5.0].map(|it| random.random_range(0.0..it));
+        let [x, y, heading, speed] =
+            [5000.0, 5000.0, 360.0, 5.0].map(|it| random.random_range(0.0..it));
         let (time, entity) = ((row / ENTITIES) as f64 / 10.0, row % ENTITIES);
         let side = ["blue", "red"][entity % 2];
         _ = match is_of_simulator {
-            true => writeln!(text, "{time},E{entity},{x},{y},{heading},{speed},standing,{side},soldier"),
+            true => {
+                writeln!(text, "{time},E{entity},{x},{y},{heading},{speed},standing,{side},soldier")
+            }
             false => writeln!(text, "{time},E{entity},{x:.2},{y:.2}"),
         };
     }

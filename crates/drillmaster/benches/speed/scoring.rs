@@ -39,7 +39,8 @@ fn recording() -> Recording {
         entity = [{{ name = 'F', position = [0, 0], behavior = 'a.drill', arguments.target = 'W' }}, {{ name = 'W', route = [[0, 40], {}] }}]",
         String::from_iter((1..60).map(stop))
     );
-    let mut recording = Scenario::parse("walk", &text, &[("a.drill", &follower(30.0))]).unwrap().record(1);
+    let mut recording =
+        Scenario::parse("walk", &text, &[("a.drill", &follower(30.0))]).unwrap().record(1);
     for track in &mut recording.tracks {
         let on_seconds = |&row: &usize| (track.times[row] - track.times[row].round()).abs() < 1e-6;
         *track = track.select(&Vec::from_iter((0..track.times.len()).filter(on_seconds)));
@@ -57,7 +58,7 @@ fn by_hand(target: &[Vec2], distances: &[f64], range: f64) -> f64 {
         let is_approaching = pace > 0.05 && -velocity.dot(offset) > cosine * pace * distance;
         let wanted: f64 = if is_approaching || distance <= range { 0.0 } else { 1.5 };
         speed = wanted.clamp(speed - 2.0, speed + 1.0);
-        here = here + offset * (speed / distance);
+        here += offset * (speed / distance);
         let miss = target[step + 1].distance(here) - distances[step + 1];
         error += miss * miss;
     }
@@ -84,12 +85,14 @@ pub(crate) fn measure() -> Vec<Row> {
     let each = |work: &mut dyn FnMut() -> f64| {
         cpu_seconds(|| (0..CANDIDATES).map(|_| work()).sum::<f64>()) / CANDIDATES as f64
     };
-    let [ours, by_hand, py_trees] = medians([&mut || each(&mut ours), &mut || each(&mut &by_hand), &mut || {
-        let printed = python("score_py_trees.py", &file);
-        agrees(printed[1]);
-        printed[0]
-    }]);
-    let amounts = |other: f64| format!("{:.0} and {:.0} candidates a second", 1.0 / ours, 1.0 / other);
+    let [ours, by_hand, py_trees] =
+        medians([&mut || each(&mut ours), &mut || each(&mut &by_hand), &mut || {
+            let printed = python("score_py_trees.py", &file);
+            agrees(printed[1]);
+            printed[0]
+        }]);
+    let amounts =
+        |other: f64| format!("{:.0} and {:.0} candidates a second", 1.0 / ours, 1.0 / other);
     vec![
         Row {
             work: "Scoring: `py_trees`'s time / ours".into(),

@@ -182,7 +182,7 @@ impl<'a> Table<'a> {
 pub(crate) struct Row<'a> {
     table: &'a Table<'a>,
     record: &'a Record<'a>,
- pub(crate) line: usize,
+    pub(crate) line: usize,
 }
 
 impl Row<'_> {
@@ -200,7 +200,10 @@ impl Row<'_> {
     fn holds_data(&self) -> bool {
         let cells = || self.record.iter().map(clean);
         let (header, first) = (&self.table.header, self.cell(0));
-        if !(first.is_empty() || first.starts_with('#') || header.first().is_some_and(|it| it == first)) {
+        if !(first.is_empty()
+            || first.starts_with('#')
+            || header.first().is_some_and(|it| it == first))
+        {
             return true;
         }
         // A full row that starts with `#` is an entity such as `#7`.

@@ -59,9 +59,13 @@ fn find_among_quotes<T>(
             && record.iter().next_back().is_some_and(|cell| cell.contains('\n'))
             && raw.iter().filter(|&&byte| byte == b'"').count() % 2 == 1;
         cells.clear();
-        cells.extend((0..record.len()).filter_map(|it| record.range(it)).map(|it| (it.start, it.end)));
+        cells.extend(
+            (0..record.len()).filter_map(|it| record.range(it)).map(|it| (it.start, it.end)),
+        );
         let line = start.line() as usize + blank_lines;
-        if let Some(answer) = look(&Record { text: record.as_slice(), cells: &cells, line, is_unclosed }) {
+        if let Some(answer) =
+            look(&Record { text: record.as_slice(), cells: &cells, line, is_unclosed })
+        {
             return Some(answer);
         }
     }
@@ -92,7 +96,8 @@ fn find_in_place<T>(
             if line_ends >> bit & 1 == 1 {
                 line += 1;
                 if cells[0].0 < end
-                    && let Some(answer) = look(&Record { text, cells: &cells, line, is_unclosed: false })
+                    && let Some(answer) =
+                        look(&Record { text, cells: &cells, line, is_unclosed: false })
                 {
                     return Some(answer);
                 }

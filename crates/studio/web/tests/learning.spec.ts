@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import type { Locator, Page } from "@playwright/test";
+import { driveFollower } from "./steps/runs";
 import { expect, program, test } from "./studio";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
@@ -24,6 +25,12 @@ function walk() {
     leader = { x: leader.x + pace * Math.sin(time / 50), y: leader.y + pace * Math.cos(time / 50) };
   }
   return rows.join("\n");
+}
+
+/** Meters, as the editor shows them. */
+async function scoredError(view: Locator) {
+  const badge = view.getByRole("button", { name: "Distance error" });
+  return Number(/([\d.]+) m/.exec(await badge.innerText())?.[1]);
 }
 
 async function dragAlong(page: Page, area: Locator, from: number, to: number) {
@@ -77,8 +84,8 @@ test("a dropped file is trimmed, labeled, learned from, and its tree edited", as
   await studio.screenshot("learned");
 
   await view.getByRole("button", { name: "Open in the editor" }).click();
-  const badge = view.getByRole("button", { name: "Distance error" });
-  const error = async () => Number(/([\d.]+) m/.exec(await badge.innerText())?.[1]);
+
+  const error = () => scoredError(view);
   expect(await error()).toBeLessThan(1);
   await studio.screenshot("scored");
   const idle = studio
@@ -129,6 +136,29 @@ test("a search that is watched, stopped and resumed ends as an unbroken one", as
     stdio: "ignore",
   });
   expect(studio.read("search/best.drill")).toBe(studio.read(join("unbroken", "best.drill")));
+});
+
+test("a follower that is driven is learned, and the result opened", async ({ studio }) => {
+  const { view } = studio;
+  await view.getByRole("button", { name: "Drive a follower" }).click();
+  await expect(view.getByRole("region", { name: "Driving" })).toContainText("Follower");
+  await studio.screenshot("driving");
+  await driveFollower(studio, {
+    follower: "Follower",
+    leader: "Leader",
+    path: "shown.csv",
+    seconds: 90,
+  });
+  await view.getByRole("button", { name: "Learn", exact: true }).click();
+  await expect(view.getByLabel("State of learning")).toHaveText("Finished", { timeout: 200_000 });
+  const { pairs, validation } = JSON.parse(studio.read("shown-learned/summary.json"));
+  expect(pairs).toMatchObject([{ subject: "Follower", target: "Leader" }]);
+  await expect(view.getByRole("region", { name: "Picked tree" })).toContainText("Distance error");
+  await studio.screenshot("driven-learned");
+  await view.getByRole("button", { name: "Open in the editor" }).click();
+  // The leader ends 90 m from the start, so only a tree that follows comes this close.
+  expect(await scoredError(view), validation.verdict).toBeLessThan(10);
+  await expect(view.getByText(/follow|move to/).last()).toBeVisible();
 });
 
 test("an example runs from the first screen", async ({ studio }) => {

@@ -15,9 +15,9 @@ import { PlayButtons, usePlayback } from "./playback";
 import { ReadingForm } from "./ReadingForm";
 import {
   Checklist,
+  likelySubjects,
   membersOf,
   SubjectChoice,
-  type Subjects,
   type Suggestion,
 } from "./SubjectChoice";
 import { type Moment, Timeline } from "./Timeline";
@@ -36,7 +36,8 @@ const MOST_TRAILS = 40;
 
 export default function RecordingView({ tab, active }: ViewProps): ReactNode {
   const { path } = tab;
-  const choices = (tab.choices ?? {}) as Choices;
+  // A recording that was just driven comes with its scenario, and those who were driven.
+  const choices = (tab.choices ?? { scenario: tab.scenario, driven: tab.driven }) as Choices;
   const [marks, changeMarks] = useMarks(path);
   const [asksHowToRead, setAsksHowToRead] = useState(false);
   const stamp = useFolder(({ entries }) => entries.find((it) => it.path === path)?.stamp);
@@ -101,12 +102,11 @@ function Workbench(props: Props): ReactNode {
   const { from, to, read } = marks;
   const suggestions = useAnswer<Suggestion[]>("recordings", "suggest", { path, read, from, to });
   const names = tracks.map((it) => it.name);
-  const [first = "", second] = names;
-  const fallback: Subjects =
-    second === undefined ? { subject: first } : { pairs: [[first, second]] };
-  const subjects = choices.subjects ?? suggestions.value?.[0]?.subjects ?? fallback;
+
+  const [likely, isSuggested] = likelySubjects(names, suggestions.value ?? [], choices.driven);
+  const subjects = choices.subjects ?? likely;
   const isKnown = !suggestions.isPending || suggestions.value !== undefined;
-  const isByHand = choices.isByHand ?? (isKnown && !suggestions.value?.length);
+  const isByHand = choices.isByHand ?? (isKnown && !isSuggested);
   const members = membersOf(subjects);
   const trailed = JSON.stringify(tracks.length > MOST_TRAILS ? members : names);
   const trails = useMemo(() => {

@@ -28,6 +28,23 @@ interface Props {
 export const membersOf = ({ pairs, team, subject }: Subjects): string[] =>
   team ?? pairs?.map(([follower]) => follower) ?? (subject === undefined ? [] : [subject]);
 
+/** What to offer first, and whether it is a suggestion. Those who were driven are the subjects. */
+export function likelySubjects(
+  names: string[],
+  suggestions: Suggestion[],
+  driven: string[] = [],
+): [Subjects, boolean] {
+  const sorted = (all: string[]): string => JSON.stringify(all.toSorted());
+  const fitting = suggestions.find(
+    (it) => driven.length === 0 || sorted(membersOf(it.subjects)) === sorted(driven),
+  );
+  if (fitting) return [fitting.subjects, true];
+  if (driven.length > 1) return [{ team: driven }, false];
+  const subject = driven[0] ?? names[0] ?? "";
+  const target = names.find((it) => it !== subject);
+  return [target === undefined ? { subject } : { pairs: [[subject, target]] }, false];
+}
+
 export function SubjectChoice({
   names,
   suggestions,

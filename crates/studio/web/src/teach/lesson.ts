@@ -9,6 +9,8 @@ import type { Subjects } from "./SubjectChoice";
 export interface Choices {
   subjects?: Subjects;
   isByHand?: boolean;
+  /** The entities that the user drove to make the recording. */
+  driven?: string[];
   /** Only the stretches that have it are learned from. */
   label?: string;
   others?: string[];

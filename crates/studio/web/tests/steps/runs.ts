@@ -108,7 +108,7 @@ interface Following {
 export async function driveFollower(studio: Studio, following: Following) {
   const { follower, leader, path, gap = 5, seconds = 60, speed = "2×" } = following;
   const places = watch(studio);
-  await startRecording(studio, follower);
+  if (await panel(studio, "Driving").isHidden()) await startRecording(studio, follower);
   await studio.view.getByLabel("Speed").selectOption({ label: speed });
   await studio.view.getByLabel("Pace").selectOption({ label: "Brisk" });
   await expect.poll(() => places.has(leader)).toBe(true);
