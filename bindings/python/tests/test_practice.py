@@ -19,16 +19,16 @@ class Watched(Room):
 
 
 def test_practice_finds_a_thermostat_and_reports_its_reward_on_unseen_seeds():
-    world, news = Watched(), []
-    result = dm.practice(world, **SMALL, progress=lambda *it: news.append(it))
+    world, news, settings = Watched(), [], {**SMALL, "generations": 8}
+    result = dm.practice(world, **settings, progress=lambda *it: news.append(it))
     assert min(world.seeds[:-10]) > 10**6
     assert max(world.seeds) < 2**31
     rewards = dm.evaluate(result.best, Room(), range(1, 11))
     assert result.summary["reward"]["mean"] == pytest.approx(rewards.mean())
     assert rewards.mean() > -1.5
-    assert news[-1][:2] == (3, 3)
+    assert news[-1][:2] == (8, 8)
     assert -3 < news[-1][2] < 0
-    assert dm.practice(Watched(), **SMALL, threads=3).summary == result.summary
+    assert dm.practice(Watched(), **settings, threads=3).summary == result.summary
 
 
 def test_only_the_marked_part_of_a_start_changes():

@@ -1,6 +1,7 @@
 //! Weighted sums of a few observations, such as `angle + 0.5 s * spin`. Controllers decide on such
 //! sums, and a tree of plain thresholds can only follow one as a long staircase.
 
+use super::search::exceptions;
 use crate::numeric::{gauss_newton_step, least, to_digits};
 
 /// More terms than this are no longer read.
@@ -9,8 +10,7 @@ const MOST_TERMS: usize = 4;
 const MOST_TRIED: usize = 16;
 const MOST_ROWS: usize = 2000;
 const NEWTON_STEPS: usize = 20;
-/// Nats that a wrong row and a digit cost, when weights are rounded.
-const PRICE_OF_AN_ERROR: f64 = 5.0;
+/// In nats.
 const PRICE_OF_A_DIGIT: f64 = 2.3;
 
 /// Each term's column and weight. The first weight is 1.
@@ -117,7 +117,7 @@ fn rounded(exact: &Blend, columns: &[Vec<f64>], rows: &[(usize, bool)]) -> Optio
         let mut blend: Blend = terms.iter().map(share).collect();
         blend[..=lead].rotate_right(1);
         let stating = PRICE_OF_A_DIGIT * (digits * (blend.len() - 1)) as f64;
-        (stating + PRICE_OF_AN_ERROR * fewest_errors(&blend, columns, rows) as f64, blend)
+        (stating + exceptions(fewest_errors(&blend, columns, rows), rows.len() as f64), blend)
     };
     let forms = (1..=3).flat_map(|digits| (0..terms.len()).map(move |lead| (lead, digits)));
     least(forms.map(|(lead, digits)| form(lead, digits)), |it| it.0).map(|it| it.1)

@@ -119,8 +119,19 @@ impl Demonstrations {
         let found = tables.into_iter().flatten().map(|table| on(table).best(&on(table).starts()));
         let rules = least(found, |rules| on(&full).search(1.0).cost(rules)).expect("there is one");
         let (table, every) = (self.table(&conditions, rows), Bits::of(rows.len(), 0..rows.len()));
-        let rules = Inducer { table: &table, rows: &every, max_nodes, seed }
-            .settled(rules.moved_to(&table));
+        let inducer = Inducer { table: &table, rows: &every, max_nodes, seed };
+        let mut rules = inducer.settled(rules.moved_to(&table));
+        // A sum that is balanced at zero leaves so narrow a gap that its middle is no round number.
+        for index in 0..rules.tests_mut().len() {
+            let mut balanced = rules.clone();
+            let test = balanced.tests_mut().swap_remove(index);
+            if test.column >= plain.columns.len() {
+                *test = table.test(test.column, 0.0);
+                if 100 * inducer.errors(&balanced) <= 101 * inducer.errors(&rules) {
+                    rules = balanced;
+                }
+            }
+        }
         (rules, conditions, table)
     }
 

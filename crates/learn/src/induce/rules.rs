@@ -71,6 +71,14 @@ impl Rules {
         self.branches.iter().map(branch).sum()
     }
 
+    pub(super) fn tests_mut(&mut self) -> Vec<&mut Test> {
+        let mut tests = Vec::new();
+        for Branch { guard, then } in &mut self.branches {
+            tests.extend(guard.iter_mut().flatten().chain(then.tests_mut()));
+        }
+        tests
+    }
+
     /// Without empty clauses, branches that nothing reaches, and last branches that change nothing.
     pub(super) fn tidied(mut self) -> Self {
         for branch in &mut self.branches {

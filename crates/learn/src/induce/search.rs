@@ -15,6 +15,11 @@ const PRICE_OF_A_NODE: f64 = 1.5;
 /// Shake-ups in a row that may bring nothing before the search ends.
 const PATIENCE: usize = 40;
 
+/// Nats to name the rows, among so many, at which rules are wrong.
+pub(super) fn exceptions(errors: usize, rows: f64) -> f64 {
+    errors as f64 * (1.5 + libm::log(rows / errors.max(1) as f64))
+}
+
 /// A search over some rows of a table.
 pub(super) struct Search<'a> {
     table: &'a Table,
@@ -52,8 +57,7 @@ impl<'a> Search<'a> {
         if size > self.max_nodes {
             return f64::INFINITY;
         }
-        let errors = rules.errors(self.rows, self.table) as f64;
-        let exceptions = errors * (1.5 + libm::log(self.count / errors.max(1.0)));
+        let exceptions = exceptions(rules.errors(self.rows, self.table), self.count);
         let naming = libm::log(self.table.columns.len() as f64);
         let tests = rules.sum_over_tests(&|test| {
             let column = &self.table.columns[test.column];

@@ -44,6 +44,7 @@ pub(crate) use self::entities::{Placement, Spot};
 pub use self::files::Files;
 use self::files::{Fingerprinted, Library};
 use self::named::Named;
+pub(crate) use self::orders::UNDER_ORDERS;
 use self::organization::Organization;
 use self::phases::Phases;
 pub(crate) use self::phases::{Phase, Tasking};

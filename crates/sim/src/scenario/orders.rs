@@ -19,6 +19,9 @@ use super::roster::Roster;
 use super::{Assignment, Control, Reading};
 use crate::words::{CLOSE_ORDER, PRESENT_ORDER, WORDS};
 
+/// Follows the name of a behavior in that of the tree which is wrapped around it.
+pub(crate) const UNDER_ORDERS: &str = " under orders";
+
 /// A behavior under orders, and the values of the variables that hold the orders' arguments.
 type Wrapped = (Arc<Drill>, Vec<(usize, f64)>);
 
@@ -108,7 +111,7 @@ impl Reading<'_> {
         );
         let otherwise = Node::leaf(Expr::call(own.name.clone(), handed_on.collect()));
         let root = Node::composite(Composite::ReactiveSelector, vec![ordered, otherwise]);
-        let name = format!("{} under orders", own.name);
+        let name = format!("{}{UNDER_ORDERS}", own.name);
         // A file's `individual` blocks are for its first behavior.
         let is_first = source.file().trees().next().is_some_and(|first| first.name == own.name);
         let place = if is_first { 0 } else { file.items.len() };

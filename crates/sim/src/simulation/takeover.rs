@@ -12,7 +12,7 @@ use drillmaster_world::{Drill, EntityId};
 
 use super::Simulation;
 use crate::Scenario;
-use crate::scenario::Control;
+use crate::scenario::{Control, UNDER_ORDERS};
 
 const TREE: &str = "steered_from_outside";
 const CHOICE: &str = "action_from_outside";
@@ -48,7 +48,7 @@ impl Takeover {
             ));
         };
         let (source, old) = (assignment.source.clone(), assignment.drill.clone());
-        let entry = source.file().tree(old.behavior().name());
+        let entry = source.file().tree(old.behavior().name().trim_end_matches(UNDER_ORDERS));
         let parameters = entry.map_or(&[][..], |tree| &tree.parameters);
         let observe = |text: &String| {
             let expression = parse_expr(text)
@@ -72,12 +72,9 @@ impl Takeover {
             false => Drill::compile(source.file(), Some(TREE), vocabulary),
         };
         let drill = drill.map_err(|errors| source.render(&errors))?;
-        let variable =
-            |name: &str| drill.behavior().find_variable(name).expect("it is in the file");
-        let choice = variable(CHOICE);
-        for (index, _) in &mut assignment.variables {
-            *index = variable(&old.behavior().variables()[*index].name);
-        }
+        let choice = drill.behavior().find_variable(CHOICE).expect("it is in the file");
+        // The file's own variables keep their indices. Those after them held the arguments of orders.
+        assignment.variables.retain(|&(index, _)| index < choice);
         assignment.arguments.splice(0..0, old.arguments_of(name).iter().copied());
         (assignment.drill, assignment.source) = (drill.into(), source.into());
         Ok(Self { scenario: steered.into(), entity, choice, observations })
