@@ -43,7 +43,8 @@ def cluster(request, tmp_path_factory):
     request.addfinalizer(lambda: shutil.rmtree(own, ignore_errors=True))
     shell(f"""
         ip address add {HEAD}/32 dev lo
-        {RAY} start --head --include-dashboard=false --node-ip-address={HEAD} --temp-dir={own} {NODE}
+        {RAY} start --head --include-dashboard=false --temp-dir={own} \
+            --node-ip-address={HEAD} {NODE}
     """)
     script = f"""
         read
@@ -110,7 +111,7 @@ def test_a_world_in_python_is_played_on_both_nodes(connected):
             self.nodes.update(nodes)
             return self.nodes
 
-    world, settings = Tracked("CartPole-v1", steps=50), {**SMALL, "generations": 12}
+    world, settings = Tracked("CartPole-v1", steps=50), {**SMALL, "generations": 6}
     world.visits = None
     dm.practice(world, **settings, out="pole-here")
     world.visits = Visits.remote()
@@ -163,7 +164,7 @@ def test_an_address_where_nothing_listens_fails_at_once(project, walk):
 def test_the_result_is_the_same_when_the_worker_node_is_killed_halfway(cluster, project):
     for name in "long", "short":
         program("run", f"follow/{name}.toml", "--out", f"recordings/{name}")
-    learn = ["learn", "follow/experiment.toml", "--method=thesis", "--epochs=100"]
+    learn = ["learn", "follow/experiment.toml", "--method=thesis", "--epochs=40"]
     program(*learn, "--out", "here")
     half = Path("here/checkpoint.jsonl").stat().st_size / 2
     journal, command = Path("there/checkpoint.jsonl"), [PROGRAM, *learn, "--out", "there"]

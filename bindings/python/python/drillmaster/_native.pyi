@@ -6,6 +6,34 @@ from ._ray import Farm
 from ._runtime import _Leaves
 from ._tasks import LearningTask, PracticeTask, Table
 
+__all__ = [
+    "VERSION",
+    "Environment",
+    "Job",
+    "Output",
+    "Policy",
+    "Runtime",
+    "Vocabulary",
+    "Worker",
+    "check",
+    "draw",
+    "imitate",
+    "in_words",
+    "learn",
+    "main",
+    "practice",
+    "read_columns",
+    "read_recording",
+    "replay",
+    "run",
+    "score",
+    "signature",
+    "take_logs",
+    "unit_size",
+    "write_recording",
+    "write_text",
+]
+
 _Text: TypeAlias = tuple[str, str]
 _Journal: TypeAlias = tuple[str, bool] | None
 
