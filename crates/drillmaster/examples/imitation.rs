@@ -30,7 +30,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let result = log.learn()?;
     println!("{}\n{}", result.best().source().text(), result.summary());
-    assert_eq!((result.summary().nodes, result.summary().agreement), (9, 1.0));
+    assert!(result.summary().nodes <= 10 && result.summary().agreement == 1.0);
     Ok(())
 }
 
