@@ -1,17 +1,37 @@
 //! Reading text, and writing files so that a crash or an error leaves the old ones whole.
 
 use std::fs;
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use drillmaster_formats::{Staged, require_reachable};
 
 use crate::{Error, Result};
 
-/// Reads a text file that the user named.
+/// In MiB. Saves and checkpoints grow with the run.
+pub(crate) const LARGEST_SAVE: u64 = 4096;
+const LARGEST_TEXT: u64 = 32;
+
+/// Reads a text file that the user named, of at most 32 MiB.
 pub fn read_text(path: &Path) -> Result<String> {
-    (require_reachable(path).and_then(|()| fs::read_to_string(path)))
+    let as_text = |bytes| {
+        String::from_utf8(bytes).map_err(|_| io::Error::other("it is not UTF-8; save it as that"))
+    };
+    (read_at_most(path, LARGEST_TEXT).and_then(as_text))
         .map_err(|error| Error::input(format!("cannot read {}: {error}", path.display())))
+}
+
+/// A file's bytes. One that is too large is refused unread, or at the limit if it is a stream.
+pub(crate) fn read_at_most(path: &Path, mebibytes: u64) -> io::Result<Vec<u8>> {
+    require_reachable(path)?;
+    let (file, limit, mut bytes) = (fs::File::open(path)?, mebibytes << 20, Vec::new());
+    if file.metadata()?.len() > limit
+        || file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit
+    {
+        let message = format!("it is larger than {mebibytes} MiB; is it the right file?");
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+    }
+    Ok(bytes)
 }
 
 /// Replaces a file in one step, creating its folder if need be.

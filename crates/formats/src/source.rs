@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{Cursor, Read};
+use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, WINDOWS_1252};
@@ -26,7 +26,8 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     if size > LARGEST_FILE {
         return Err(too_large());
     }
-    let mut bytes = Vec::with_capacity(size as usize);
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(size as usize).map_err(|error| unreadable(io::Error::from(error)))?;
     if file.take(LARGEST_FILE + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64
         > LARGEST_FILE
     {
@@ -53,7 +54,12 @@ fn damaged(path: &Path, error: impl Display) -> FormatError {
 
 fn unpack(path: &Path, packed: impl Read, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    packed.take(limit + 1).read_to_end(&mut bytes).map_err(|error| damaged(path, error))?;
+    packed.take(limit + 1).read_to_end(&mut bytes).map_err(|error| match error.kind() {
+        io::ErrorKind::OutOfMemory => {
+            FormatError::new(path, "it unpacks to more than there is memory for")
+        }
+        _ => damaged(path, error),
+    })?;
     if bytes.len() as u64 > limit {
         let message = format!(
             "it unpacks to more than {} MiB, the limit for a packed file of its size; \

@@ -16,6 +16,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Experiment;
 use super::fingerprint::{Fingerprint, differences, fingerprint};
+use crate::files::{LARGEST_SAVE, read_at_most};
 use crate::{Error, Result, write_atomically};
 
 const VERSION: u32 = 1;
@@ -54,7 +55,7 @@ impl Checkpoint {
         if !resumes {
             return Ok(Self::empty(path, inputs));
         }
-        let bytes = match fs::read(path) {
+        let bytes = match read_at_most(path, LARGEST_SAVE) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
             Err(error) => return Err(refusal(path, &format!("it cannot be read: {error}"))),
             Ok(bytes) => bytes,

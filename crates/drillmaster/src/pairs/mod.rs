@@ -1,6 +1,7 @@
 //! From recordings on disk, and what the user says of them, to subjects and their targets.
 
 mod naming;
+mod pauses;
 mod suggested;
 mod teams;
 
@@ -116,6 +117,9 @@ impl Selection {
                 tracing::warn!("{} has none of the pairs; it is left out", source.name);
             }
             let (from, to) = self.window(source)?;
+            for &(subject, target) in &found {
+                source.require_no_pause(&[subject, target], (from, to))?;
+            }
             let route = self.route_in(source)?;
             let pair = |(subject, target)| Pair {
                 from,

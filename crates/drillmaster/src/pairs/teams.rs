@@ -44,6 +44,7 @@ impl Selection {
                 return Err(Error::input(format!("the team names `{name}` twice; name each once")));
             }
             let (from, to) = self.window(source)?;
+            source.require_no_pause(&members, (from, to))?;
             let team = Team::new(&source.name, source.recording.clone(), members);
             let team = Team { from, to, route: self.route_in(source)?, seed: self.seed, ..team };
             if team.start() > to {

@@ -10,6 +10,7 @@ use serde::{Serialize, Serializer};
 
 use super::{Repeats, Scenario, report};
 use crate::exercise::ExerciseSummary;
+use crate::files::{LARGEST_SAVE, read_at_most};
 use crate::{Error, Result, ResultFolder, write_atomically};
 
 /// A run that is under way.
@@ -101,7 +102,7 @@ impl Scenario {
         let refuse = |cause: &dyn fmt::Display| {
             Error::input(format!("cannot restore {}: {cause}", path.as_ref().display()))
         };
-        let bytes = std::fs::read(&path).map_err(|error| refuse(&error))?;
+        let bytes = read_at_most(path.as_ref(), LARGEST_SAVE).map_err(|error| refuse(&error))?;
         let simulation =
             Simulation::restore(self.0.clone(), &bytes).map_err(|error| refuse(&error))?;
         Ok(Running { scenario: self.clone(), simulation })

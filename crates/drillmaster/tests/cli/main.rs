@@ -6,6 +6,7 @@ mod browser;
 mod check;
 mod demo;
 mod dis;
+mod faults;
 mod fmt;
 mod goals;
 mod hla;
@@ -26,6 +27,8 @@ mod sandbox;
 mod score;
 #[path = "../support/scripts.rs"]
 mod scripts;
+#[path = "../support/sentries.rs"]
+mod sentries;
 mod sentry;
 mod show;
 mod standing_in;

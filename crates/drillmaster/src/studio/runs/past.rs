@@ -17,7 +17,8 @@ use super::session::Session;
 use super::sources::Sources;
 use super::view::Source;
 use super::{Shared, lock, spawn};
-use crate::{read_recording, read_text};
+use crate::files::{LARGEST_SAVE, read_at_most};
+use crate::read_recording;
 
 /// Scenarios that are tried for a result that does not name its file.
 const MOST_CANDIDATES: usize = 50;
@@ -79,7 +80,8 @@ pub(super) fn open(folder: &Folder, path: &str, scenarios: &[String]) -> Result<
 }
 
 fn read_json<T: serde::de::DeserializeOwned>(path: &Path) -> Option<T> {
-    serde_json::from_str(read_text(path).ok()?.trim_start_matches('\u{feff}')).ok()
+    let text = String::from_utf8(read_at_most(path, LARGEST_SAVE).ok()?).ok()?;
+    serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()
 }
 
 fn run_again(
@@ -103,8 +105,9 @@ fn run_again(
 
 fn is_same(live: &Live, root: &Path) -> bool {
     let recording = live.timeline.head.world.recording();
-    let has =
-        |name, bytes: &[u8]| read_text(&root.join(name)).is_ok_and(|it| it.as_bytes() == bytes);
+    let has = |name, bytes: &[u8]| {
+        read_at_most(&root.join(name), LARGEST_SAVE).is_ok_and(|it| it == bytes)
+    };
     has("tracks.csv", track_csv(&recording).as_ref())
         && has("events.jsonl", events_jsonl(&recording.events).as_ref())
 }

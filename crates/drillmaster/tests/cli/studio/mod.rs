@@ -51,12 +51,30 @@ impl Studio {
         }
     }
 
+    /// The answer to a call that must not be refused, or none if the server dies first.
+    pub(crate) fn call_if_alive(&self, method: &str, request: Value) -> Option<Value> {
+        let headers = format!("Host: {}\r\nAuthorization: Bearer {}", self.host, self.token);
+        let (status, body) =
+            self.try_send(&format!("POST /api/{method}"), &headers, &request.to_string())?;
+        assert_eq!(status, 200, "{method}: {body}");
+        serde_json::from_str(&body).ok()
+    }
+
+    pub(crate) fn kill(&self) {
+        let kill = format!("kill -KILL {}", self.server.id());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
     fn send(&self, line: &str, headers: &str, body: &str) -> (u16, String) {
-        let (mut stream, mut response) = (TcpStream::connect(&self.host).unwrap(), String::new());
+        self.try_send(line, headers, body).expect("the server answers")
+    }
+
+    fn try_send(&self, line: &str, headers: &str, body: &str) -> Option<(u16, String)> {
+        let (mut stream, mut response) = (TcpStream::connect(&self.host).ok()?, String::new());
         let rest = format!("Connection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len());
-        stream.write_all(format!("{line} HTTP/1.1\r\n{headers}\r\n{rest}").as_bytes()).unwrap();
-        stream.read_to_string(&mut response).unwrap();
-        (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.into())
+        stream.write_all(format!("{line} HTTP/1.1\r\n{headers}\r\n{rest}").as_bytes()).ok()?;
+        stream.read_to_string(&mut response).ok()?;
+        Some((response.get(9..12)?.parse().ok()?, response.split_once("\r\n\r\n")?.1.into()))
     }
 }
 

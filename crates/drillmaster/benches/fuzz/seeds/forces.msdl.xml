@@ -1,0 +1,10 @@
+<MilitaryScenario>
+<ForceSides><ForceSide><ObjectHandle>blue</ObjectHandle><ForceSideName>blue</ForceSideName></ForceSide></ForceSides>
+<Organizations><Units>
+<Unit><ObjectHandle>platoon</ObjectHandle><Relations><ForceSideHandle>blue</ForceSideHandle></Relations></Unit>
+<Unit><ObjectHandle>squad</ObjectHandle><Relations><CommandingSuperiorHandle>platoon</CommandingSuperiorHandle></Relations></Unit>
+</Units><Equipment>
+<EquipmentItem><ObjectHandle>tank0</ObjectHandle><SymbolIdentifier>SFGPEVAT-------</SymbolIdentifier><CoordinateData><MGRS><MGRSGridZone>32W</MGRSGridZone><MGRSGridSquare>PC</MGRSGridSquare><MGRSPrecision>5</MGRSPrecision><MGRSEasting>09599</MGRSEasting><MGRSNorthing>90787</MGRSNorthing></MGRS></CoordinateData><UnitOwnerHandle>squad</UnitOwnerHandle></EquipmentItem>
+<EquipmentItem><ObjectHandle>tank1</ObjectHandle><SymbolIdentifier>SFGPEVAT-------</SymbolIdentifier><CoordinateData><UTM><UTMGridZone>32W</UTMGridZone><UTMEasting>609590</UTMEasting><UTMNorthing>7790787</UTMNorthing></UTM></CoordinateData><UnitOwnerHandle>squad</UnitOwnerHandle></EquipmentItem>
+<EquipmentItem><ObjectHandle>tank2</ObjectHandle><SymbolIdentifier>SFGPEVAT-------</SymbolIdentifier><CoordinateData><GDC><Latitude>70.2001</Latitude><Longitude>11.9</Longitude></GDC></CoordinateData><UnitOwnerHandle>squad</UnitOwnerHandle></EquipmentItem>
+</Equipment></Organizations></MilitaryScenario>
