@@ -1,7 +1,7 @@
 //! From recordings on disk, and what the user says of them, to subjects and their targets.
 
+mod leaps;
 mod naming;
-mod pauses;
 mod suggested;
 mod teams;
 

@@ -36,6 +36,8 @@ pub(crate) struct Layout {
     /// Meters from which an entity notices a minefield or a fallen bridge.
     pub discovery_range: f64,
     features: Vec<Feature>,
+    /// The features that begin at each point, by the bits of its coordinates.
+    beginning_at: BTreeMap<Option<[u64; 2]>, Vec<usize>>,
 }
 
 /// A smooth, round rise.
@@ -54,6 +56,7 @@ impl Layout {
             hills: Vec::new(),
             discovery_range: 30.0,
             features: Vec::new(),
+            beginning_at: BTreeMap::new(),
         }
     }
 
@@ -64,9 +67,16 @@ impl Layout {
             (_, Kind::Wall { .. } | Kind::Cover { .. }) | (Shape::Polygon(_), _) => Some(shape),
             (Shape::Line(line), _) => Shape::strip(line, width).tidied(),
         });
-        shape
-            .map(|shape| self.features.push(Feature { name: name.to_owned(), kind, shape }))
-            .is_some()
+        let Some(shape) = shape else { return false };
+        let first = shape.points().next().map(|point| [point.x, point.y].map(f64::to_bits));
+        let feature = Feature { name: name.to_owned(), kind, shape };
+        // Copies change nothing, but the time to find a route grows with the cube of their number.
+        let others = self.beginning_at.entry(first).or_default();
+        if others.iter().all(|&other| self.features[other] != feature) {
+            others.push(self.features.len());
+            self.features.push(feature);
+        }
+        true
     }
 
     /// Adds the items of a map that is in meters. Returns how many of each kind it left out.

@@ -186,3 +186,29 @@ fn times_that_lie_years_apart_are_shown_and_converted_but_not_simulated() {
         assert_eq!(code, Some(0), "`{arguments}`: {said}");
     }
 }
+
+#[test]
+fn a_member_that_leaps_off_the_earth_is_refused() {
+    let sandbox = Sandbox::new();
+    let row = |step| {
+        let north = if step == 7 { 1_u64 << 32 } else { 0 };
+        format!("{step},A,{step},{north}\n{step},B,{},0\n", step - 9)
+    };
+    sandbox.write("leap.csv", format!("time,entity,x,y\n{}", (0..30).map(row).collect::<String>()));
+    let commands = ["learn @ --team A,B --out out", "learn @ --subject A --out out"];
+    refuse(&sandbox, &commands, "leap.csv", "check its positions around 8 s");
+}
+
+#[test]
+fn a_thousand_copies_of_a_feature_count_as_one() {
+    let sandbox = Sandbox::new();
+    let marsh = "{ polygon = [[20, 0], [70, 0], [70, 110]], speed_factor = 0.5 },";
+    for copies in [1, 1000] {
+        let walker = "entity = [{ name = 'A', route = [[0, 0], [90, 50]] }]";
+        let terrain = format!("terrain.slow = [{}]", marsh.repeat(copies));
+        sandbox.write("a.toml", format!("scenario = 1\nduration = '60 s'\n{walker}\n{terrain}"));
+        let (code, said) = capped(&sandbox, &format!("run a.toml --out {copies}"));
+        assert_eq!(code, Some(0), "{said}");
+    }
+    assert!(sandbox.read("1/tracks.csv") == sandbox.read("1000/tracks.csv"));
+}
