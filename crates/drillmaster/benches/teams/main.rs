@@ -1,6 +1,6 @@
 //! Learning teams and lone subjects whole, judged on new routes.
 //!
-//! `cargo bench -p drillmaster --bench teams -- [examples | scripts | walkers] [COUNT] [show]`
+//! `cargo bench -p drillmaster --bench teams -- [examples | scripts | fire | walkers] [COUNT] [show]`
 
 mod lone;
 #[path = "../../tests/support/bounding.rs"]
@@ -8,6 +8,7 @@ mod lone;
 mod overwatch;
 #[path = "../../tests/support/scripts.rs"]
 mod scripts;
+mod suppressing;
 mod turns;
 #[path = "../../tests/support/walkers.rs"]
 mod walkers;
@@ -20,9 +21,13 @@ fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let has = |word: &str| arguments.iter().any(|it| it == word);
     let count = arguments.iter().find_map(|it| it.parse().ok()).unwrap_or(100);
-    let wants = |part: &str| has(part) || !["examples", "scripts", "walkers"].into_iter().any(has);
+    let wants =
+        |part: &str| has(part) || !["examples", "scripts", "fire", "walkers"].into_iter().any(has);
     if wants("examples") || wants("scripts") {
         turns::run(count, has("show"), wants("examples"), wants("scripts"));
+    }
+    if wants("fire") {
+        suppressing::run(count);
     }
     if wants("walkers") {
         lone::run(count, has("show"));
