@@ -29,6 +29,18 @@ fn a_walkers_pace_halts_and_stance_carry_over_to_a_new_route() {
 }
 
 #[test]
+fn a_pace_that_is_a_straight_line_in_the_slope_takes_as_long_as_the_recorded_walk() {
+    let (sandbox, hills) = (Sandbox::new(), Hills::new(32, 1032));
+    let (walk, seconds) = Walker::new(32).walk(&hills, 3032);
+    write_recording(&sandbox.path("walk.csv"), &walk).unwrap();
+    write_route(&sandbox, "way.csv", &hills.points, &hills.heights);
+    sandbox.run("learn walk.csv --subject W --route way.csv --out learned");
+    let arrival = sandbox.json("learned/summary.json")["replays"][0]["arrival"].as_f64().unwrap();
+    // One more halt falls due just as this walk ends, which alone is 1.7% of it.
+    assert!((arrival / seconds - 1.0).abs() < 0.03, "{arrival} s against {seconds} s");
+}
+
+#[test]
 fn the_heights_of_a_gpx_route_give_the_slope() {
     let (sandbox, frame) = (Sandbox::new(), LocalFrame::at(46.0, 14.0));
     let hills = Hills::new(4, 1);

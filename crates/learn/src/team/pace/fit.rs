@@ -120,11 +120,10 @@ impl Fit<'_> {
                     Link::Reciprocal => 1.0 / level,
                 };
                 let losses = [up, down].map(|it| to_digits(it * scale, 3));
-                (link == Link::Exponential || level > 0.0).then_some(Factor::Hill(Hill {
-                    link,
-                    kink,
-                    losses,
-                }))
+                // A line that does not bend is written as from level ground.
+                let is_sound = kink == 0.0 || losses[0] != -losses[1];
+                (is_sound && (link == Link::Exponential || level > 0.0))
+                    .then_some(Factor::Hill(Hill { link, kink, losses }))
             };
             let slopes = || self.stretches.iter().map(|it| it.slope);
             hills.extend(

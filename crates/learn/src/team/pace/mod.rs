@@ -47,7 +47,7 @@ pub(super) struct Pace {
 impl Pace {
     /// None if the entity never gets on along its route.
     pub(super) fn fit(record: &Record) -> Option<Self> {
-        let (whole, stretches) = (stretches(record, true), stretches(record, false));
+        let stretches = stretches(record);
         let seconds: f64 =
             record.moves().map(|(from, to)| (to.from - from.to) as f64 * record.tick).sum();
         let along = record.values(Sense::Along);
@@ -61,8 +61,8 @@ impl Pace {
         })?;
         // The speed is what makes the moves take as long in all as they did.
         let at_unit_speed = |it: &Stretch| it.meters / product(&factors, it, record);
-        let effort = whole.iter().map(at_unit_speed).sum::<f64>()
-            / whole.iter().map(|it| it.meters).sum::<f64>();
+        let effort = stretches.iter().map(at_unit_speed).sum::<f64>()
+            / stretches.iter().map(|it| it.meters).sum::<f64>();
         let speed = if factors.is_empty() { mean } else { mean * effort };
         let speeds = || stretches.iter().map(|it| speed * product(&factors, it, record));
         let limits = (
@@ -117,9 +117,8 @@ impl Pace {
     }
 }
 
-/// The moves, cut at waypoints where those are far enough apart. Without their scraps they show
-/// each slope more clearly, but are no fair sample of the way.
-fn stretches(record: &Record, keeps_scraps: bool) -> Vec<Stretch> {
+/// The moves, cut at waypoints where those are far enough apart.
+fn stretches(record: &Record) -> Vec<Stretch> {
     let (along, slopes) = (record.values(Sense::Along), record.values(Sense::Slope));
     let total: f64 = record.moves().map(|(from, to)| along[to.from] - along[from.to]).sum();
     let shortest = SHORTEST.max(ABOVE_NOISE * record.noise).max(total / MOST_STRETCHES as f64);
@@ -139,7 +138,6 @@ fn stretches(record: &Record, keeps_scraps: bool) -> Vec<Stretch> {
                 stretches.push(Stretch { meters, seconds, tick: first.midpoint(tick), slope });
                 first = tick;
             } else if turns
-                && !keeps_scraps
                 && meters < shortest
                 && route.places().len() as f64 * shortest * 2.0 < route.length()
             {
