@@ -1,5 +1,6 @@
 import json
 import re
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
@@ -100,3 +101,33 @@ def test_a_vocabulary_gives_the_meaning_of_columns_and_actions():
 def test_bad_tables_are_refused_with_the_cause(observations, actions, message):
     with pytest.raises(dm.InputError, match=message):
         dm.imitate(observations, actions)
+
+
+@pytest.mark.parametrize("labels", [["stop", "go"], [0, 1]])
+def test_a_frame_of_one_column_holds_labels(labels):
+    log = pd.DataFrame({"gap": np.arange(100) % 10})
+    did = pd.DataFrame({"did": np.where(log.gap < 5, *labels)})
+    policy = dm.Policy(dm.imitate(log, did).best)
+    chosen = [policy([gap]) for gap in (1, 8)]
+    assert [(it, type(it)) for it in chosen] == [(it, type(it)) for it in labels]
+
+
+def test_rows_from_a_database_are_a_table():
+    rows = [{"gap": Decimal(at) / 10, "did": "stop" if at < 50 else "go"} for at in range(100)]
+    policy = dm.Policy(dm.imitate(rows, "did").best)
+    assert [policy(row) for row in rows] == [row["did"] for row in rows]
+
+
+def test_rows_in_different_orders_are_refused():
+    log = greenhouse(1, 50)
+    with pytest.raises(dm.InputError, match="different orders"):
+        dm.imitate(log.drop(columns="did").sort_values("noise"), log.did)
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [([np.zeros(2)] * 50, "lists"), (pd.date_range("2024", periods=50, tz="UTC"), "times")],
+)
+def test_a_column_of_no_observations_is_named(cells, cause):
+    with pytest.raises(dm.InputError, match=f"`extra` holds {cause}"):
+        dm.imitate(greenhouse(1, 50).assign(extra=cells), "did")

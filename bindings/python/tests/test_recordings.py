@@ -1,5 +1,6 @@
 import logging
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,9 @@ ROWS = {"time": [0, 0, 1, 1], "entity": [7, 8, 7, 8], "x": [0, 5, 0.1 + 0.2, 6],
         (pd.DataFrame(ROWS).set_index(["time", "entity"]), {}),
         (pd.DataFrame(ROWS).convert_dtypes().iloc[::-1], {}),
         (pd.DataFrame(ROWS).to_records(index=False), {}),
+        (pd.DataFrame(ROWS).to_dict("records"), {}),
         (np.array(list(ROWS.values())).T, {"header": list(ROWS)}),
+        (pd.DataFrame(np.array(list(ROWS.values())).T), {"header": list(ROWS)}),
         ({**ROWS, "time": pd.to_timedelta(ROWS["time"], unit="s")}, {}),
         ({**ROWS, "time": pd.to_datetime(ROWS["time"], unit="s", origin="2024-03-01")}, {}),
         ({**ROWS, "time": pd.to_datetime(np.add(ROWS["time"], 1.7e9), unit="s", utc=True)}, {}),
@@ -74,3 +77,13 @@ def test_holes_are_left_out_with_a_warning(caplog):
 def test_bad_tables_are_refused_with_the_cause(data, message):
     with pytest.raises(dm.InputError, match=message):
         dm.Recording(data)
+
+
+def test_recordings_come_from_a_glob_or_as_rows(walk):
+    still = dm.Behavior("drill 1\ntree still { wait }")
+    rows = dm.Recording.load(walk).to_pandas().to_dict("records")
+    pd.DataFrame(rows).to_csv("one.csv", index=False)
+    first, second = (
+        dm.replay(still, it, pair="F1-W1[c]:W1").to_pandas() for it in (Path().glob("one.*"), rows)
+    )
+    pd.testing.assert_frame_equal(first, second)

@@ -67,4 +67,11 @@ class Behavior:
 
 
 def as_behavior(given: Behavior | StrPath) -> Behavior:
+    if not isinstance(given, Behavior | str | os.PathLike):
+        kind = type(given).__name__
+        raise TypeError(
+            f"give a Behavior, such as a result's `best`, or its file, and not a {kind}"
+        )
+    if isinstance(given, str) and "\n" in given:
+        raise InputError("this is taken as a file's name; give a behavior's text as Behavior(text)")
     return given if isinstance(given, Behavior) else Behavior.load(given)

@@ -1,8 +1,9 @@
-"""Tables as people have them: data frames, mappings of columns, and arrays."""
+"""Tables as people have them: data frames, mappings of columns, lists of rows, and arrays."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sized
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,9 @@ from ._errors import InputError
 
 def named_columns(data: Any) -> dict[Hashable, NDArray[Any]] | None:
     """The columns by header, unless `data` has no headers."""
+    if is_rows(data):
+        keys = dict.fromkeys(key for row in data for key in row)
+        data = {key: [row.get(key) for row in data] for key in keys}
     if isinstance(data, Mapping):
         headers = list(data)
     elif hasattr(data, "columns"):
@@ -24,11 +28,27 @@ def named_columns(data: Any) -> dict[Hashable, NDArray[Any]] | None:
     if len(set(headers)) < len(headers):
         twice = next(it for it in headers if headers.count(it) > 1)
         raise InputError(f"there are two columns `{twice}`; rename one")
-    columns = {header: np.asarray(data[header]) for header in headers}
-    for header, column in columns.items():
-        if column.ndim != 1:
-            raise InputError(f"the column `{header}` must have one value for each row")
-    return columns
+    return {header: _column(header, data[header]) for header in headers}
+
+
+def is_rows(data: Any) -> bool:
+    """Whether it is a list with a mapping of single values for each row."""
+    if not (isinstance(data, list | tuple) and data):
+        return False
+    return all(isinstance(row, Mapping) for row in data) and not any(
+        isinstance(cell, Sized) and not isinstance(cell, str) for cell in data[0].values()
+    )
+
+
+def _column(header: Hashable, cells: Any) -> NDArray[Any]:
+    with suppress(ValueError):
+        column = np.asarray(cells)
+        if column.dtype.kind == "U" and isinstance(cells, list | tuple):
+            # Beside text, a NaN would have become text too.
+            column = np.array(cells, dtype=object)
+        if column.ndim == 1:
+            return column
+    raise InputError(f"the column `{header}` must have one value for each row")
 
 
 def array_columns(data: Any) -> list[NDArray[Any]]:

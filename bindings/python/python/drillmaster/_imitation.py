@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -56,13 +58,14 @@ def imitate(
     actions are reduced to at most `levels` typical ones.
     """
     columns = named_columns(observations)
-    if isinstance(actions, str):
+    _check_order(observations, actions)
+    if isinstance(actions, str | int):
         if columns is None or actions not in columns:
             raise InputError(f"there is no column `{actions}` to take the actions from")
         actions = columns.pop(actions)
     if columns is None:
         columns = _by_position(array_columns(observations), vocabulary)
-    taken = np.asarray(actions)
+    taken = _taken(actions)
     _check_size(columns, taken)
     words = vocabulary or _vocabulary_of(columns, taken)
     known = {key: it for it in words._observations for key in (it.label, it.name)}
@@ -78,6 +81,33 @@ def imitate(
         seed_of(seed),
     )
     return Result(wait(_native.imitate(task, thread_count(threads))), words)
+
+
+def _check_order(observations: Any, actions: Any) -> None:
+    """Rows are paired by position, and pandas would pair them by their labels."""
+    first, second = (getattr(it, "index", None) for it in (observations, actions))
+    if first is None or second is None or not all(hasattr(it, "equals") for it in (first, second)):
+        return
+    if not first.equals(second) and first.isin(second).all() and second.isin(first).all():
+        raise InputError(
+            "the observations and the actions have their rows in different orders; "
+            "sort both alike, or give `actions.to_numpy()` to pair them as they stand"
+        )
+
+
+def _taken(actions: Any) -> NDArray[Any]:
+    taken = np.asarray(actions)
+    if taken.dtype == object and all(isinstance(it, float) for it in taken.flat):
+        taken = taken.astype(float)
+    # A lone column holds labels, unless it is a bare array of numbers, as of a `Box`.
+    if taken.shape[1:] == (1,) and (hasattr(actions, "columns") or taken.dtype.kind not in "iuf"):
+        return taken.ravel()
+    if taken.ndim > 1 and taken.dtype.kind not in "biuf":
+        try:
+            return taken.astype(float)
+        except (TypeError, ValueError):
+            raise InputError("give the actions as one column of labels, or as numbers") from None
+    return taken
 
 
 def _by_position(arrays: list[NDArray[Any]], vocabulary: Vocabulary | None) -> Columns:
@@ -127,14 +157,14 @@ def _vocabulary_of(columns: Columns, taken: NDArray[Any]) -> Vocabulary:
 
 
 def _kind_of(header: Hashable, column: NDArray[Any], unit: str, names: set[str]) -> Kind:
-    if column.dtype.kind in "mM":
-        raise InputError(f"the column `{header}` holds times; leave it out, or give seconds")
     if column.dtype.kind in "iuf":
         return Kind(unit)
     cells = [cell for cell in column.tolist() if not is_missing(cell)]
+    if column.dtype.kind in "mM" or any(isinstance(cell, datetime) for cell in cells):
+        raise InputError(f"the column `{header}` holds times; leave it out, or give seconds")
     if all(isinstance(cell, bool | np.bool_) for cell in cells):
         return Kind("bool")
-    if all(isinstance(cell, int | float | np.number) for cell in cells):
+    if all(isinstance(cell, int | float | Decimal | np.number) for cell in cells):
         return Kind(unit)
     labels, taken = _distinct(column, f"the column `{header}`", _MOST_CHOICES), set(names)
     kind = Kind(f"choice({', '.join(new_name(it, 'value', taken) for it in labels)})")
@@ -143,7 +173,10 @@ def _kind_of(header: Hashable, column: NDArray[Any], unit: str, names: set[str])
 
 
 def _distinct(column: NDArray[Any], what: str, most: int) -> list[Any]:
-    labels = {cell for cell in column.tolist() if not is_missing(cell)}
+    try:
+        labels = {cell for cell in column.tolist() if not is_missing(cell)}
+    except TypeError:
+        raise InputError(f"{what} holds lists or the like; give each value a column") from None
     if len(labels) > most:
         raise InputError(f"{what} has {len(labels)} different values; at most {most} can be used")
     return sorted(labels, key=lambda it: (0, it) if isinstance(it, int) else (1, repr(it)))

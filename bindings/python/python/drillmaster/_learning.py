@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,6 +11,7 @@ from typing import Any, Unpack
 
 from . import _native
 from ._behavior import Behavior, StrPath, as_behavior
+from ._columns import is_rows
 from ._errors import InputError
 from ._jobs import Progress, seed_of, thread_count, wait, wait_for_result
 from ._objective import Objective, Total
@@ -119,7 +120,8 @@ class _Memory:
         self._reading = {key: options[key] for key in options.keys() & Reading.__optional_keys__}
 
     def names(self, recordings: Any) -> list[str]:
-        return [self._name(one) for one in _several(recordings)]
+        several = [recordings] if is_rows(recordings) else _several(recordings)
+        return [self._name(one) for one in several]
 
     def _name(self, given: Any) -> str:
         if isinstance(given, str | os.PathLike):
@@ -140,7 +142,7 @@ def _selecting(recordings: Any, options: Mapping[str, Any]) -> LearningTask:
 
 
 def _several(given: Any) -> list[Any]:
-    return list(given) if isinstance(given, list | tuple) else [given]
+    return list(given) if isinstance(given, list | tuple | Iterator) else [given]
 
 
 def _file_of(behavior: Behavior | StrPath, scratch: str) -> str:

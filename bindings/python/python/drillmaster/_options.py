@@ -6,6 +6,8 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
+import numpy as np
+
 from ._behavior import StrPath
 
 
@@ -76,9 +78,9 @@ def command(inputs: Iterable[str], options: Mapping[str, Any], out: str = ".") -
             given = [f"{name}={value}" for name, value in given.items()]
         is_list = isinstance(given, Iterable) and not isinstance(given, str)
         for value in given if is_list else [given]:
-            if value is True:
+            if value is True or value is np.True_:
                 words.append(option)
-            elif value is not None and value is not False:
+            elif value is not None and value is not False and value is not np.False_:
                 text = os.fspath(value) if isinstance(value, os.PathLike) else value
                 words.append(f"{option}={text}")
     return [*words, "--", *inputs]

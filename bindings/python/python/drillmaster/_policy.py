@@ -26,7 +26,9 @@ class Policy:
     def __init__(self, behavior: Behavior, *, seed: int = 1, step: float = 1.0) -> None:
         words = behavior.vocabulary
         if words is None:
-            raise InputError("a policy needs a behavior that has a `vocabulary`")
+            raise InputError(
+                "a policy needs a behavior's words, as in Behavior.load(path, vocabulary)"
+            )
         for word in words._observations:
             if word.parameters:
                 raise InputError(f"`{word.name}` has parameters, so it needs a `Runtime`")
@@ -45,6 +47,8 @@ class Policy:
         return self._last
 
     def _decide(self, row: Any) -> list[tuple[int, list[float]]]:
+        if hasattr(row, "columns"):
+            raise InputError("a policy takes one row at a time, such as `frame.iloc[0]`")
         if hasattr(row, "keys"):
             row = [_cell(row, word) for word in self._observations]
         elif not isinstance(row, list | tuple):

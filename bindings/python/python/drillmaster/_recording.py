@@ -43,12 +43,13 @@ class Recording:
         **reading: Unpack[Reading],
     ) -> None:
         refuse_unknown(reading, Reading)
-        if any(getattr(getattr(data, "index", None), "names", ())):
+        if hasattr(data, "columns") and any(getattr(getattr(data, "index", None), "names", ())):
             levels = [it for it in data.index.names if it and it not in data.columns]
             data = data.reset_index(levels)
         columns, header = named_columns(data), list(reading.pop("header", ()))
-        if columns is None:
-            arrays = array_columns(data)
+        # A frame that was made of an array has only numbers as headers.
+        if columns is None or list(columns) == list(range(len(columns))):
+            arrays = list(columns.values()) if columns else array_columns(data)
             if len(header) != len(arrays):
                 raise InputError(
                     f"{name}: name its {len(arrays)} columns, as in "

@@ -58,7 +58,7 @@ class Kind:
 
 
 def is_missing(value: Any) -> bool:
-    if isinstance(value, str | int):
+    if isinstance(value, str | int) or (isinstance(value, np.ndarray) and value.ndim):
         return False
     return value is None or type(value).__name__ in {"NAType", "NaTType"} or bool(value != value)
 
