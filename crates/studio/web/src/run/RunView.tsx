@@ -11,7 +11,7 @@ import { Dock, type DockPage } from "./Dock";
 import { DrivingBar } from "./DrivingBar";
 import { type Asking, Dialogs } from "./dialogs/Dialogs";
 import { Ground } from "./Ground";
-import type { Line, Scope } from "./model";
+import type { Line, Scope, Standing } from "./model";
 import { Inspector } from "./panels/Inspector";
 import "./run.css";
 import { TimeBar } from "./TimeBar";
@@ -21,6 +21,13 @@ import { type Run, useConnection } from "./useRun";
 
 /** The path of the tab for a simulator that is attached to. */
 const HOST = "";
+
+function lostByClosing({ kind, takes, reached }: Standing): string | undefined {
+  if (kind === "joined") return "You will leave the exercise, and its run will not be saved.";
+  if (takes.length > 1 || (takes.length === 1 && reached > 0))
+    return "What you have driven will be lost. To keep it, press Finish first.";
+  return undefined;
+}
 
 /** A tab with `drive: NAME` starts a recording in which that entity is driven. */
 export default function RunView({ tab, active }: ViewProps): ReactNode {
@@ -56,6 +63,9 @@ export default function RunView({ tab, active }: ViewProps): ReactNode {
     connection.send("record", { entity: tab.drive }).catch(notifyError);
     updateTab({ ...tab, drive: undefined });
   }, [connection, isOpen, tab]);
+
+  const atStake = frame ? lostByClosing(frame.standing) : tab.atStake;
+  useEffect(() => updateTab({ kind: "run", path: tab.path, atStake }), [tab.path, atStake]);
 
   if (!frame && tab.path === HOST) return <AttachForm connection={connection} />;
   if (!frame)

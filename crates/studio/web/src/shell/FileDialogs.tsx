@@ -5,8 +5,9 @@ import { create } from "zustand";
 import { call } from "../api";
 import { Button, Field } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
+import { companionsOf } from "./companions";
 import { forget, save, unsavedTexts, useDocuments } from "./documents";
-import { baseName, createFile, freePath, refreshFolder } from "./folder";
+import { baseName, createFile, freePath, refreshFolder, useFolder } from "./folder";
 import { closeTab, editsFile, openTab, type Tab, useTabs } from "./tabs";
 
 const NEW = {
@@ -17,7 +18,7 @@ const NEW = {
 type Question =
   | { about: "new"; kind: keyof typeof NEW }
   | { about: "rename" | "discard"; path: string }
-  | { about: "close"; tab: Tab };
+  | { about: "close" | "abandon"; tab: Tab };
 
 const useQuestion = create<{ question?: Question }>(() => ({}));
 const ask = (question?: Question): void => useQuestion.setState({ question });
@@ -29,6 +30,7 @@ export const askToDiscard = (path: string): void => ask({ about: "discard", path
 
 export function askToClose(tab: Tab): void {
   if (editsFile(tab) && Object.hasOwn(unsavedTexts(), tab.path)) ask({ about: "close", tab });
+  else if (tab.atStake) ask({ about: "abandon", tab });
   else closeTab(tab);
 }
 
@@ -52,6 +54,17 @@ export function FileDialogs(): ReactNode {
       );
     case "close":
       return <Close tab={question.tab} />;
+    case "abandon":
+      return (
+        <Dialog
+          title="Close this tab?"
+          action="Close"
+          onSubmit={() => closeTab(question.tab)}
+          onClose={onClose}
+        >
+          {question.tab.atStake}
+        </Dialog>
+      );
     default:
       return null;
   }
@@ -78,7 +91,7 @@ function Rename({ path }: { path: string }): ReactNode {
   return (
     <Dialog title={`Rename ${baseName(path)}`} action="Rename" onSubmit={submit} onClose={onClose}>
       <Name name={name} onChange={setName} />
-      <p className="hint">Scenarios that name it are not changed.</p>
+      <p className="hint">Scenarios and experiments that name it are not changed.</p>
     </Dialog>
   );
 }
@@ -115,8 +128,18 @@ function Close({ tab }: { tab: Tab }): ReactNode {
   );
 }
 
-/** Unsaved edits are saved first, so that they go where the file goes. */
 async function move(method: "rename" | "discard", path: string, to?: string): Promise<void> {
+  await refreshFolder();
+  const companions = companionsOf(path, to);
+  const taken = useFolder
+    .getState()
+    .entries.find((it) => companions.some(({ to }) => to === it.path));
+  if (taken) throw new Error(`There already is a file ${taken.path}; choose another name.`);
+  for (const it of [{ path, to }, ...companions]) await moveOne(method, it.path, it.to);
+}
+
+/** Unsaved edits are saved first, so that they go where the file goes. */
+async function moveOne(method: "rename" | "discard", path: string, to?: string): Promise<void> {
   const isInside = (it: string): boolean => it === path || it.startsWith(`${path}/`);
   await Promise.all(Object.keys(unsavedTexts()).filter(isInside).map(save));
   await call("files", method, { path, to });

@@ -12,6 +12,8 @@ export interface Tab {
   kind: TabKind;
   path: string;
   title?: string;
+  /** What closing it would lose, other than edits of its file. The user is asked first. */
+  atStake?: string;
   [detail: string]: unknown;
 }
 

@@ -38,7 +38,8 @@ export function Gallery({ members, picked, onPick }: Props): ReactNode {
     <ul className="teach-gallery" aria-label="Trees">
       {members.map((member, index) => {
         const { text, nodes, error, file } = member;
-        const size = nodes === null ? file : `${nodes} ${nodes === 1 ? "node" : "nodes"}`;
+        const count = nodes ?? Number(/nodes-(\d+)\.drill$/.exec(file ?? "")?.[1]);
+        const size = count ? `${count} ${count === 1 ? "node" : "nodes"}` : file;
         return (
           <li key={index}>
             <button type="button" aria-pressed={text === picked} onClick={() => onPick(member)}>

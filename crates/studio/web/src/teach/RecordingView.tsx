@@ -37,7 +37,7 @@ const MOST_TRAILS = 40;
 export default function RecordingView({ tab, active }: ViewProps): ReactNode {
   const { path } = tab;
   // A recording that was just driven comes with its scenario, and those who were driven.
-  const choices = (tab.choices ?? { scenario: tab.scenario, driven: tab.driven }) as Choices;
+  const choices = (tab.choices ?? {}) as Choices;
   const [marks, changeMarks] = useMarks(path);
   const [asksHowToRead, setAsksHowToRead] = useState(false);
   const stamp = useFolder(({ entries }) => entries.find((it) => it.path === path)?.stamp);

@@ -50,7 +50,7 @@ export async function learnFrom(
     scenario,
     recording: parts,
   });
-  const out = freeFolder(`${baseName(recording).split(".")[0]}-learned`);
+  const out = freeFolder(`${baseName(recording).replace(/\.\w+(\.gz)?$/i, "")}-learned`);
   await createFile(`${out}.toml`, text);
   await startLearning(out);
 }

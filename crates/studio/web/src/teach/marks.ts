@@ -2,7 +2,8 @@
 
 import { useEffect, useRef, useState } from "react";
 import { call, Refusal } from "../api";
-import { notifyError } from "../shell/notices";
+import { marksOf } from "../shell/companions";
+import { notify, notifyError } from "../shell/notices";
 import type { Span } from "./tracks";
 
 export interface Stretch {
@@ -33,12 +34,11 @@ export interface Marks {
 
 const NONE: Marks = { marks: 1, stretches: [], read: {} };
 const SAVE_DELAY_MS = 300;
-const fileOf = (recording: string): string => `${recording}.marks.json`;
 
 export async function loadMarks(recording: string): Promise<{ marks: Marks; version?: string }> {
   try {
     const file = await call<{ text: string; version: string }>("files", "read", {
-      path: fileOf(recording),
+      path: marksOf(recording),
     });
     const marks: Marks = { ...NONE, ...JSON.parse(file.text.replace(/^\ufeff/, "")) };
     if (marks.marks !== 1 || !Array.isArray(marks.stretches)) throw new SyntaxError();
@@ -46,7 +46,9 @@ export async function loadMarks(recording: string): Promise<{ marks: Marks; vers
   } catch (error) {
     if (error instanceof Refusal && error.status === 404) return { marks: NONE };
     if (!(error instanceof SyntaxError)) throw error;
-    throw new Error(`${fileOf(recording)} is damaged, or from a later release; mend or delete it.`);
+    throw new Error(
+      `${marksOf(recording)} is damaged, or from a later release; mend or delete it.`,
+    );
   }
 }
 
@@ -77,14 +79,25 @@ export function useMarks(recording: string): [Marks | undefined, (change: Partia
     const write = async (): Promise<void> => {
       const text = `${JSON.stringify(next, null, 2)}\n`;
       file.version = await call("files", "write", {
-        path: fileOf(recording),
+        path: marksOf(recording),
         text,
         version: file.version,
       });
     };
+    const yieldToDisk = async (error: unknown): Promise<void> => {
+      if (!(error instanceof Refusal && error.status === 409)) throw error;
+      const found = await loadMarks(recording);
+      file.version = found.version;
+      clearTimeout(file.timer);
+      setMarks(found.marks);
+      notify(
+        `${marksOf(recording)} was changed on disk, and is shown as it is there. Make your change again.`,
+        "error",
+      );
+    };
     clearTimeout(file.timer);
     file.timer = setTimeout(() => {
-      file.turn = file.turn.then(write).catch(notifyError);
+      file.turn = file.turn.then(write).catch(yieldToDisk).catch(notifyError);
     }, SAVE_DELAY_MS);
   }
   return [marks, change];

@@ -57,7 +57,10 @@ export default function Welcome({ active }: ViewProps): ReactNode {
               type="file"
               hidden
               multiple
-              onChange={({ target }) => addAndOpen(target.files ?? [])}
+              onChange={({ target }) => {
+                void addAndOpen(target.files ?? []);
+                target.value = "";
+              }}
             />
           </div>
         </section>

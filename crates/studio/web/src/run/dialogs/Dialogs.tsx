@@ -3,7 +3,7 @@
 import { type ReactNode, useState } from "react";
 import type { Point } from "../../map/types";
 import { baseName, freePath, refreshFolder } from "../../shell/folder";
-import { openTab } from "../../shell/tabs";
+import { openTab, updateTab } from "../../shell/tabs";
 import { Field } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import type { Run } from "../useRun";
@@ -92,6 +92,8 @@ function KeepDialog({ run, onClose }: DialogProps): ReactNode {
   async function keep(): Promise<void> {
     const out = name.endsWith(".csv") ? name : `${name}.csv`;
     await run.connection.send("keep", { out });
+    // The run's tab goes behind, where it gets no frame to tell it so.
+    updateTab({ kind: "run", path: run.connection.path, atStake: undefined });
     await refreshFolder();
     // Without terrain, learning on open ground is quicker and no worse.
     const hasTerrain = run.scene.features.length > 0 || run.scene.relief !== null;
@@ -99,7 +101,7 @@ function KeepDialog({ run, onClose }: DialogProps): ReactNode {
     openTab({
       kind: "recording",
       path: out,
-      choices: { ...team, scenario: hasTerrain ? scenario : undefined },
+      choices: { ...team, driven: takes, scenario: hasTerrain ? scenario : undefined },
     });
     await run.connection.open(seed ?? 1);
   }
