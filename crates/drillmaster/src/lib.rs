@@ -30,11 +30,13 @@ mod validation;
 
 pub use behavior::{Behavior, vocabulary};
 pub use disguise::{add_noise, shuffle_names};
-pub use drillmaster_formats::ReadOptions;
+pub use drillmaster_formats::{DateOrder, Decimal, Delimiter, ReadOptions, Repeated};
 #[doc(inline)]
 pub use drillmaster_runtime as runtime;
 pub use drillmaster_sim::SideLosses;
-pub use drillmaster_world::{Column, Pair, Recording, Team, Values};
+pub use drillmaster_world::{
+    Column, Coordinates, Event, Pair, Recording, Stance, Team, Track, Values, Vec2,
+};
 pub use error::{Error, Result};
 pub use exchange::convert_behavior;
 pub use files::{ResultFolder, read_text, write_atomically};
