@@ -2,6 +2,7 @@
 
 use drillmaster::runtime::{self, Signature};
 use drillmaster_behavior::{Source, Unit};
+use drillmaster_exchange::{to_btcpp, to_dot, to_mermaid};
 use drillmaster_report::{Picture, draw_behavior, draw_model, draw_task_hierarchy, tree_in_words};
 use pyo3::prelude::*;
 
@@ -85,6 +86,22 @@ pub(crate) fn draw(text: &str, words: Option<&Vocabulary>) -> String {
         .chain(file.trees().map(|tree| draw_behavior(tree, &words, file)))
         .chain(file.models().map(draw_model));
     Picture::stack(&pictures.collect::<Vec<_>>()).svg().to_owned()
+}
+
+/// The text in the format of a file ending, and notes on what differs there.
+#[pyfunction]
+pub(crate) fn translate(
+    text: &str,
+    ending: &str,
+    words: Option<&Vocabulary>,
+) -> PyResult<(String, Vec<String>)> {
+    let (source, words) = (Source::parse("", text), meanings(words));
+    match ending {
+        ".dot" => Ok((to_dot(source.file(), &words), Vec::new())),
+        ".mmd" => Ok((to_mermaid(source.file(), &words), Vec::new())),
+        _ => (to_btcpp(&source, &words).map(|it| (it.text, it.notes)))
+            .map_err(|it| refuse(it.message)),
+    }
 }
 
 /// The first behavior of a file.

@@ -39,7 +39,7 @@ fn refuse(cause: impl Display) -> PyErr {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::behaviors::{Vocabulary, check, draw, in_words, signature, unit_size};
+    use crate::behaviors::{Vocabulary, check, draw, in_words, signature, translate, unit_size};
     #[pymodule_export]
     use crate::environment::Environment;
     #[pymodule_export]

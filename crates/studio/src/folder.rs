@@ -35,7 +35,13 @@ impl Folder {
             _ => false,
         };
         let path = self.0.join(relative);
-        match Path::new(relative).components().all(is_plain) && lies_within(&self.0, &path) {
+        // A link with a plain name may lead to a hidden file.
+        let real = path.ancestors().find_map(|it| fs::canonicalize(it).ok()).unwrap_or_default();
+        let are_plain = |path: &Path| path.components().all(is_plain);
+        match are_plain(relative.as_ref())
+            && real.strip_prefix(&self.0).is_ok_and(are_plain)
+            && lies_within(&self.0, &path)
+        {
             true => Ok(path),
             false => Err(Refusal::new(
                 403,

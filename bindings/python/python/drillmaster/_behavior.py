@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -38,8 +39,17 @@ class Behavior:
             raise InputError(f"cannot read {os.fspath(path)}: {error}") from error
 
     def save(self, path: StrPath) -> None:
-        """Writes its text, replacing any file in one step."""
-        _native.write_text(os.fspath(path), self.text)
+        """Writes its text, replacing any file in one step.
+
+        A name that ends in `.xml`, `.dot` or `.mmd` gives BehaviorTree.CPP, DOT or Mermaid.
+        """
+        text, ending = self.text, Path(path).suffix.lower()
+        if ending in (".xml", ".dot", ".mmd"):
+            self.check()
+            text, notes = _native.translate(text, ending, self._words())
+            for note in notes:
+                logging.getLogger("drillmaster").warning("%s: %s", os.fspath(path), note)
+        _native.write_text(os.fspath(path), text)
 
     def check(self) -> None:
         """Raises `InputError` unless its names, types and units fit its vocabulary."""

@@ -140,8 +140,6 @@ impl ModelResult {
     /// Adds `best.drill`, `summary.json`, `report.html`, the `tables`, and the tracks and events of
     /// the learned behavior.
     pub fn add_to(&self, folder: &mut ResultFolder) {
-        let summary = serde_json::to_string_pretty(&self.summary).expect("a summary is valid JSON");
-        folder.add("summary.json", summary + "\n");
         if let Some(best) = &self.best {
             folder.add("best.drill", best.source().text());
         }
@@ -160,5 +158,7 @@ impl ModelResult {
         }
         folder.supersede("", "model-");
         folder.supersede("tables", "model-");
+        let summary = serde_json::to_string_pretty(&self.summary).expect("a summary is valid JSON");
+        folder.add("summary.json", summary + "\n");
     }
 }

@@ -37,6 +37,12 @@ pub fn to_btcpp(source: &Source, vocabulary: &Vocabulary) -> Result<Translation,
         ));
     }
 
+    if file.trees().next().is_some_and(|first| !is_exported(first)) {
+        exporter.notes.add(format!(
+            "its first behavior is no plain tree, so `{main}` is the main tree there"
+        ));
+    }
+
     let mut models = models_of(&elements, &exporter.words);
     let mut root = Element::new("root").with("BTCPP_format", 4);
     let mut declared = Vec::new();

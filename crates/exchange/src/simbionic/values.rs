@@ -36,7 +36,9 @@ fn converted((expr, kind): Value, wanted: Kind) -> Option<Expr> {
         _ if kind == wanted || kind == Kind::Open => expr,
         (Kind::Null, Kind::Bool) => Expr::bool(false),
         (Kind::Bool, Kind::Object) => call("if", [expr, number(1.0).0, number(0.0).0]),
-        (Kind::Object, Kind::Bool) => Expr::binary(BinaryOperator::NotEqual, expr, number(0.0).0),
+        (Kind::Object | Kind::Integer | Kind::Float, Kind::Bool) => {
+            Expr::binary(BinaryOperator::NotEqual, expr, number(0.0).0)
+        }
         (Kind::Bool, _) | (_, Kind::Bool) => return None,
         (Kind::Float, Kind::Integer) => call("truncated", [expr]),
         (Kind::Text, Kind::Integer | Kind::Float) | (Kind::Integer | Kind::Float, Kind::Text) => {

@@ -34,7 +34,7 @@ fn show_behavior(page: &mut Page, behavior: &Behavior, vocabulary: &Vocabulary) 
 
 fn add_result(best: &Behavior, summary: &impl Serialize, page: &Page, folder: &mut ResultFolder) {
     folder.add("best.drill", best.source().text());
+    add_report(&page.finish(), folder);
     let summary = serde_json::to_string_pretty(summary).expect("a summary is valid JSON");
     folder.add("summary.json", summary + "\n");
-    add_report(&page.finish(), folder);
 }

@@ -9,6 +9,7 @@ use drillmaster_learn::{Epoch, nsga2};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::results::last_change;
 use crate::cli::spare_recordings;
 use crate::learning::{
     Checkpoint, Experiment, Generation, LearnError, Options, Score, Scored, Watcher,
@@ -108,13 +109,19 @@ impl Job {
     }
 
     fn learn(&self, path: &Path, out: &Path, resumes: bool) -> Result<()> {
-        let mut folder = ResultFolder::new(out)?;
+        let (mut folder, before) = (ResultFolder::new(out)?, last_change(out));
+        let write = |folder: ResultFolder| match last_change(out) == before {
+            true => folder.write(),
+            false => Err(Error::input(
+                "files of the result were changed while it learned, and are kept; rename them, and learn again",
+            )),
+        };
         if ModelExperiment::is_in(path) {
             let experiment = ModelExperiment::load(path, &Options::default())?;
             spare_recordings(experiment.recordings(), out)?;
             self.seen().stage = "training the models".to_owned();
             experiment.learn()?.add_to(&mut folder);
-            return folder.write();
+            return write(folder);
         }
         let experiment = Experiment::load(path, &Options::default())?;
         if experiment.hla.has_address() {
@@ -137,7 +144,7 @@ impl Job {
         } else {
             experiment.learn(&watcher)?.add_to(&mut folder);
         }
-        folder.write()?;
+        write(folder)?;
         checkpoint.close()
     }
 }

@@ -1,8 +1,7 @@
 //! The service `learning`. The results of the experiment `NAME.toml` go to the folder `NAME`.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::Path;
+
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 use drillmaster_behavior::{Source, Vocabulary};
@@ -13,6 +12,7 @@ use serde_json::{Value, json};
 
 use super::job::Job;
 use super::lesson::Lesson;
+use super::results::{behaviors_in, holds_other_work};
 use super::trying::Subjects;
 use crate::{read_text, vocabulary};
 
@@ -134,24 +134,6 @@ impl Learning {
         };
         Ok(last.insert(subjects).clone())
     }
-}
-
-fn behaviors_in(result: &Path) -> Vec<String> {
-    let front = fs::read_dir(result.join("front")).into_iter().flatten().flatten();
-    let mut names =
-        Vec::from_iter(front.map(|it| format!("front/{}", it.file_name().to_string_lossy())));
-    names.push("best.drill".to_owned());
-    names.sort();
-    names
-}
-
-/// Learning writes its summary last, so a behavior that is newer has been edited since.
-fn holds_other_work(out: &Path) -> bool {
-    let changed = |name: &str| out.join(name).metadata().and_then(|it| it.modified()).ok();
-    let is_of_learning = changed("best.drill").is_some();
-    let written = changed("summary.json").filter(|_| is_of_learning);
-    behaviors_in(out).iter().any(|name| changed(name) > written)
-        || !is_of_learning && ["tracks.csv", "report.html"].map(changed).iter().any(Option::is_some)
 }
 
 /// The first behavior of a file, as SVG.

@@ -4,6 +4,7 @@ mod job;
 mod learning;
 mod lesson;
 mod recordings;
+mod results;
 mod tracks;
 mod trying;
 

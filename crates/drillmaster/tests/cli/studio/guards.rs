@@ -35,17 +35,26 @@ fn no_path_or_link_leads_out_of_the_folder() {
     let sandbox = Sandbox::new();
     sandbox.write("outside/secret.txt", "secret");
     sandbox.write("project/own.txt", "own");
+    sandbox.write("project/.git/config", "");
     for (link, to) in [
         ("folder", "../outside"),
         ("file", "../outside/secret.txt"),
         ("nowhere", "../outside/new.txt"),
         ("inside", "own.txt"),
+        ("hidden", ".git"),
     ] {
         std::os::unix::fs::symlink(to, sandbox.path("project").join(link)).unwrap();
     }
     let studio = Studio::start(&sandbox);
     let absolute = sandbox.path("outside/secret.txt");
-    let paths = ["../outside/secret.txt", "folder/secret.txt", "folder/a/b", "file", "nowhere"];
+    let paths = [
+        "../outside/secret.txt",
+        "folder/secret.txt",
+        "folder/a/b",
+        "file",
+        "nowhere",
+        "hidden/hook",
+    ];
     for path in paths.into_iter().chain([absolute.to_str().unwrap(), ".git/hooks/pre-commit"]) {
         for (method, request) in [
             ("read", json!({ "path": path })),

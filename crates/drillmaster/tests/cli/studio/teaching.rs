@@ -50,6 +50,25 @@ fn the_studio_scores_and_learns_as_the_command_line_does() {
 }
 
 #[test]
+fn learning_replaces_only_what_it_wrote() {
+    let sandbox = Sandbox::new();
+    sandbox.write("project/walk.csv", walk());
+    sandbox.write("project/a.toml", experiment("induce.evaluations = 5", "walk.csv"));
+    let studio = Studio::start(&sandbox);
+    let refusal = || studio.try_call("learning/start", json!({ "path": "a" })).unwrap_err().0;
+    sandbox.write("project/a/summary.json", "mine");
+    assert_eq!(refusal(), 409);
+    std::fs::remove_file(sandbox.path("project/a/summary.json")).unwrap();
+    for _ in 0..2 {
+        assert_eq!(learn(&studio, "a")["error"], Value::Null);
+    }
+    let report = std::fs::File::options().write(true).open(sandbox.path("project/a/report.html"));
+    let later = std::time::SystemTime::now() + std::time::Duration::from_secs(5);
+    report.unwrap().set_modified(later).unwrap();
+    assert_eq!(refusal(), 409);
+}
+
+#[test]
 fn an_experiment_reaches_neither_outside_files_nor_addresses() {
     let sandbox = Sandbox::new();
     let simulator = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
