@@ -29,6 +29,7 @@ __all__ = [
     "score",
     "signature",
     "take_logs",
+    "translate",
     "unit_size",
     "write_recording",
     "write_text",

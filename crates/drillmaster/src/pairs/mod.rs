@@ -119,6 +119,7 @@ impl Selection {
             let (from, to) = self.window(source)?;
             for &(subject, target) in &found {
                 source.require_no_pause(&[subject, target], (from, to))?;
+                source.require_earthly_ways(&[subject, target], (from, to))?;
             }
             let route = self.route_in(source)?;
             let pair = |(subject, target)| Pair {

@@ -45,9 +45,10 @@ impl Selection {
             }
             let (from, to) = self.window(source)?;
             source.require_no_pause(&members, (from, to))?;
+            source.require_earthly_ways(&members, (from, to))?;
             let team = Team::new(&source.name, source.recording.clone(), members);
             let team = Team { from, to, route: self.route_in(source)?, seed: self.seed, ..team };
-            super::leaps::require_earthly_ways(&team)?;
+
             if team.start() > to {
                 return Err(Error::input(format!(
                     "{} starts at {} s, after `to`; that is a time on the recording's clock",

@@ -165,7 +165,9 @@ impl Context<'_> {
         let puzzling: Vec<&Label> = (0..80)
             .filter_map(|_| {
                 labels
-                    .choose_weighted(random, |label| label.surprise * label.surprise)
+                    .choose_weighted(random, |label| {
+                        (label.surprise * label.surprise).clamp(0.0, 1e30)
+                    })
                     .ok()
                     .copied()
             })

@@ -188,14 +188,18 @@ fn times_that_lie_years_apart_are_shown_and_converted_but_not_simulated() {
 }
 
 #[test]
-fn a_member_that_leaps_off_the_earth_is_refused() {
+fn a_subject_that_leaps_off_the_earth_is_refused() {
     let sandbox = Sandbox::new();
     let row = |step| {
         let north = if step == 7 { 1_u64 << 32 } else { 0 };
         format!("{step},A,{step},{north}\n{step},B,{},0\n", step - 9)
     };
     sandbox.write("leap.csv", format!("time,entity,x,y\n{}", (0..30).map(row).collect::<String>()));
-    let commands = ["learn @ --team A,B --out out", "learn @ --subject A --out out"];
+    let commands = [
+        "learn @ --team A,B --out out",
+        "learn @ --subject A --out out",
+        "learn @ --pair A:B --out out",
+    ];
     refuse(&sandbox, &commands, "leap.csv", "check its positions around 8 s");
 }
 
