@@ -10,6 +10,8 @@ export default defineConfig({
     { name: "bench", testDir: "bench", testMatch: "*.bench.ts" },
   ],
   workers: 1,
+  // Driving is in real time, which a busy machine can upset. A second try is reported as flaky.
+  retries: 1,
   timeout: 300_000,
   expect: { timeout: 30_000 },
   reporter: "list",

@@ -1,6 +1,6 @@
 /** Turns keys and the pointer into steering for the selected entity, while it is under control. */
 
-import { useEffect, useRef, useState } from "react";
+import { useLayoutEffect, useRef, useState } from "react";
 import type { MapPointer, Point, Stance } from "../map/types";
 import { notifyError } from "../shell/notices";
 import { type Course, canAct, isBehind, type Steering } from "./model";
@@ -92,7 +92,8 @@ export function useDriver(run: Run, active: boolean): Driver | undefined {
     void steer({ ...settings, ...news });
   }
 
-  useEffect(() => {
+  // Before the page paints, so that no key is lost once it shows the controls.
+  useLayoutEffect(() => {
     if (entity === undefined) return;
     function onKey(event: KeyboardEvent): void {
       const { keys } = hands.current;
@@ -108,7 +109,7 @@ export function useDriver(run: Run, active: boolean): Driver | undefined {
       else keys.delete(event.code);
       if (event.code in DIRECTIONS) hands.current.goal = undefined;
       if (!stance) void steer();
-      if (isDown && !event.repeat && event.code in DIRECTIONS) begin();
+      if (isDown && event.code in DIRECTIONS) begin();
     }
     function letGo(): void {
       hands.current.keys.clear();
@@ -124,7 +125,7 @@ export function useDriver(run: Run, active: boolean): Driver | undefined {
   });
 
   // Another entity or take starts at rest.
-  useEffect(() => {
+  useLayoutEffect(() => {
     hands.current = atRest();
     outbox.current = { last: "" };
     setSettings((it) => ({ ...it, stance: null }));
