@@ -1,6 +1,6 @@
 //! Ticks the same trees on the same inputs through our runtime, `bonsai-bt` and hand-written Rust.
 //!
-//! `cargo bench -p drillmaster --bench ticks -- --require 30`
+//! `cargo bench -p drillmaster --bench ticks -- --require 50`
 
 mod engines;
 mod trees;
