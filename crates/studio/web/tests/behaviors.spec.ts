@@ -45,6 +45,7 @@ test("a tree and a reasoner with a curve are built, by pointer and by keys", asy
   };
   const saved = async () => {
     await editor.press("Control+s");
+    await expect(studio.saveButton).toBeDisabled();
     return studio.read("wary.drill").replace(/\s+/g, " ").slice("drill 1 ".length, -1);
   };
   await studio.create("behavior", "wary");

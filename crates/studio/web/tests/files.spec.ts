@@ -39,16 +39,12 @@ test("files are added, renamed and deleted without loss", async ({ studio, page 
   await page.getByRole("button", { name: "Close data-2.bin" }).click();
   expect(studio.read("data-2.bin") === large && studio.read("data.bin")).toBe("old");
 
-  const choose = async (name: string, item: string) => {
-    await page.getByRole("navigation").getByText(name).click({ button: "right" });
-    await page.getByRole("menuitem", { name: item }).click();
-  };
-  await choose("data.bin", "Rename");
-  await page.keyboard.type("data-2.bin\n");
+  await studio.chooseFor("data.bin", "Rename");
+  await studio.giveName("data-2.bin");
   await expect(page.getByRole("dialog")).toContainText("already is a file");
   await page.getByRole("dialog").getByLabel("Name").fill("kept.bin");
   await page.keyboard.press("Enter");
-  await choose("kept.bin", "Delete");
+  await studio.chooseFor("kept.bin", "Delete");
   await page.getByRole("button", { name: "Delete" }).click();
   await expect(page.getByRole("dialog")).toBeHidden();
   expect(existsSync(join(studio.folder, "kept.bin"))).toBe(false);

@@ -34,6 +34,7 @@ async function scoredError(view: Locator) {
 }
 
 async function dragAlong(page: Page, area: Locator, from: number, to: number) {
+  await area.hover();
   const box = await area.boundingBox();
   if (!box) throw new Error("it is not shown");
   await page.mouse.move(box.x + from * box.width, box.y + box.height / 2);
@@ -72,7 +73,7 @@ test("a dropped file is trimmed, labeled, learned from, and its tree edited", as
   await dragAlong(page, timeline, 0.5, 0.55);
   await view.getByLabel("Label", { exact: true }).fill("phone call");
   await view.getByLabel("Leave out").check();
-  await expect.poll(() => studio.read("walk.csv.marks.json")).toContain('"leave_out": true');
+  await studio.expectFile("walk.csv.marks.json").toContain('"leave_out": true');
   await studio.screenshot("recording");
   await view.getByRole("button", { name: "Learn", exact: true }).click();
   await expect(view.getByLabel("State of learning")).toHaveText("Finished", { timeout: 200_000 });
@@ -113,6 +114,8 @@ test("a search that is watched, stopped and resumed ends as an unbroken one", as
   await view.getByRole("button", { name: "Stop" }).click();
   await expect(view.getByLabel("State of learning")).toContainText("Stopped");
 
+  // The stop may have cut the last generation short. The one before it is whole.
+  await view.getByRole("slider", { name: "Generation" }).press("ArrowLeft");
   const trees = view.getByRole("list", { name: "Trees" }).getByRole("button");
   for (const group of ["Old population", "Offspring", "New population"]) {
     await view.getByRole("button", { name: group }).click();

@@ -107,7 +107,8 @@ test("an entity is taken over and handed back in a mission, which is reviewed in
   await scrubTo(studio, taken + 6);
   await expect(inspector(studio)).toContainText("under manual control");
   await expect(panel(studio, "Driving")).toBeHidden();
-  await scrubTo(studio, track.length / 2 - 40);
+  const lastDone = studio.events("runs/mission").findLast((it) => it.name === "task done");
+  await scrubTo(studio, lastDone.time - 10);
   await expect(panel(studio, "Plan")).toContainText("move");
   await button(studio, "Log").click();
   await expect(log).toContainText(/phase began: advance.*handed back.*taken over/);
@@ -115,6 +116,7 @@ test("an entity is taken over and handed back in a mission, which is reviewed in
 
   await button(studio, "3D").click();
   const view = studio.view.getByLabel("3D view");
+  await expect(view).toHaveAttribute("data-view");
   const { x, y, width, height } = (await view.boundingBox()) ?? { x: 0, y: 0, width: 0, height: 0 };
   const picture = () => page.screenshot({ clip: { x, y, width, height } });
   const first = await picture();

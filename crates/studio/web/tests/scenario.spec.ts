@@ -10,19 +10,18 @@ const HOSTILE_NAME = "<img src=x onerror=alert(1)>";
 /** Runs a saved scenario on the command line, and gives its log. */
 function run(studio: Studio, file: string) {
   execFileSync(program, ["run", file, "--out", "result"], { cwd: studio.folder, stdio: "pipe" });
-  const lines = studio.read("result/events.jsonl").trim().split("\n");
-  return lines.map((line) => JSON.parse(line));
+  return studio.events("result");
 }
 
 /** The colors that a part of the map shows. */
-function colorsAt(studio: Studio, [x, y]: steps.Point) {
+async function colorsAt(studio: Studio, place: steps.Point) {
   return studio.view.getByLabel("Map", { exact: true }).evaluate(
     (canvas: HTMLCanvasElement, [x, y]) => {
       const { left, top } = canvas.getBoundingClientRect();
       const area = canvas.getContext("2d")?.getImageData(x - left - 6, y - top - 6, 12, 12);
       return [...new Uint32Array(area?.data.buffer ?? [])].map((it) => it.toString(16));
     },
-    [x, y],
+    await steps.pixelOf(studio, place),
   );
 }
 
@@ -57,6 +56,7 @@ test("two entities are placed, given behaviors, moved and run", async ({ studio,
   await expect(steps.problem(studio)).toContainText(HOSTILE_NAME);
   await expect(studio.view.locator("img")).toHaveCount(0);
   await steps.fill(studio, "Health", "");
+  await expect(steps.problem(studio)).toBeHidden();
 
   await steps.drag(studio, [80, 80], [60, 100]);
   await expect(steps.properties(studio).getByLabel("East (m)")).toHaveValue("60");
@@ -67,10 +67,8 @@ test("two entities are placed, given behaviors, moved and run", async ({ studio,
   await page.keyboard.press("Control+z");
   await expect(steps.contents(studio).getByText(HOSTILE_NAME)).toBeVisible();
   const [friendly, hostile] = ["ffffe080", "ff8080ff"];
-  expect(await colorsAt(studio, await steps.pixelOf(studio, [-100, -80]))).toContain(friendly);
-  await expect
-    .poll(async () => colorsAt(studio, await steps.pixelOf(studio, [60, 100])))
-    .toContain(hostile);
+  await expect.poll(() => colorsAt(studio, [-100, -80])).toContain(friendly);
+  await expect.poll(() => colorsAt(studio, [60, 100])).toContain(hostile);
 
   await steps.clickAt(studio, [-80, -40]);
   await steps.drag(studio, [-80, -20], [-110, -20]);
@@ -139,13 +137,15 @@ test("an example is shown in 2D and 3D, and an edit changes one line", async ({ 
   const first = (await view.getAttribute("data-view")) ?? "";
   await page.keyboard.press("Escape");
   await expect(steps.properties(studio).getByRole("heading").first()).toHaveText("Settings");
-  const red = await view.evaluate((canvas: HTMLCanvasElement) => {
-    const { data, width } =
-      canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height) ?? {};
-    const index = new Uint32Array(data?.buffer ?? []).indexOf(0xff8080ff);
-    return { x: index % (width ?? 1), y: Math.floor(index / (width ?? 1)) };
-  });
-  await view.dblclick({ position: red });
+  const findRed = () =>
+    view.evaluate((canvas: HTMLCanvasElement) => {
+      const { data, width } =
+        canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height) ?? {};
+      const index = new Uint32Array(data?.buffer ?? []).indexOf(0xff8080ff);
+      return { x: index % (width ?? 1), y: Math.floor(index / (width ?? 1)) };
+    });
+  await expect.poll(async () => (await findRed()).y).toBeGreaterThanOrEqual(0);
+  await view.dblclick({ position: await findRed() });
   await expect(steps.properties(studio).getByRole("heading").first()).toHaveText(
     /Warden|Rover|Sentry/,
   );

@@ -31,18 +31,14 @@ test("a drive is not lost by a reload, by closing its tab, or by a new name", as
 
   const events = "\n";
   studio.write("away.events.jsonl", events);
-  const choose = async (name: string, item: string) => {
-    await page.getByRole("navigation").getByText(name, { exact: true }).click({ button: "right" });
-    await page.getByRole("menuitem", { name: item }).click();
-  };
-  await choose("away.csv", "Rename");
-  await page.keyboard.type("south.csv\n");
+  await studio.chooseFor("away.csv", "Rename");
+  await studio.giveName("south.csv");
   await expect(dialog).toBeHidden();
   expect([studio.read("south.csv.marks.json"), studio.read("south.events.jsonl")]).toEqual([
     marks,
     events,
   ]);
-  await choose("south.csv", "Delete");
+  await studio.chooseFor("south.csv", "Delete");
   await dialog.getByRole("button", { name: "Delete" }).click();
   await expect(dialog).toBeHidden();
   expect(existsSync(join(studio.folder, "south.events.jsonl"))).toBe(false);
@@ -51,9 +47,8 @@ test("a drive is not lost by a reload, by closing its tab, or by a new name", as
 test("an experiment and its results are renamed together", async ({ studio, page }) => {
   studio.write("old.toml", "experiment = 1\n");
   studio.write("old/best.drill", "drill 1 tree mine { wait }");
-  await page.getByRole("navigation").getByText("old", { exact: true }).click({ button: "right" });
-  await page.getByRole("menuitem", { name: "Rename" }).click();
-  await page.keyboard.type("new\n");
+  await studio.chooseFor("old", "Rename");
+  await studio.giveName("new");
   await expect(page.getByRole("dialog")).toBeHidden();
   expect(studio.read("new.toml")).toBe("experiment = 1\n");
   expect(studio.read("new/best.drill")).toContain("mine");

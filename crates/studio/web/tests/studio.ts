@@ -2,9 +2,9 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import * as fs from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { test as base, expect, type Page } from "@playwright/test";
 
@@ -18,16 +18,34 @@ export class Studio {
   ) {}
 
   read(path: string) {
-    return readFileSync(join(this.folder, path), "utf8");
+    return fs.readFileSync(join(this.folder, path), "utf8");
   }
 
-  write(path: string, text: string) {
-    mkdirSync(dirname(join(this.folder, path)), { recursive: true });
-    writeFileSync(join(this.folder, path), text);
+  /** The log of a saved run. */
+  events(run: string) {
+    const lines = this.read(`${run}/events.jsonl`).trim().split("\n");
+    return lines.map((line) => JSON.parse(line));
+  }
+
+  /** For a file that is about to be written. It is empty until then, since a throw ends a poll. */
+  expectFile(path: string) {
+    return expect.poll(() => (fs.existsSync(join(this.folder, path)) ? this.read(path) : ""));
+  }
+
+  /** In one step, since the page would take half a scenario for plain text. */
+  write(path: string, content: string | Buffer) {
+    const [staged, place] = [join(this.folder, ".staged"), join(this.folder, path)];
+    fs.mkdirSync(dirname(place), { recursive: true });
+    fs.writeFileSync(staged, content);
+    fs.renameSync(staged, place);
   }
 
   copyExample(name: string) {
-    cpSync(join(repository, "examples", name), this.folder, { recursive: true });
+    const example = join(repository, "examples", name);
+    for (const entry of fs.readdirSync(example, { recursive: true, withFileTypes: true })) {
+      const file = join(entry.parentPath, entry.name);
+      if (entry.isFile()) this.write(relative(example, file), fs.readFileSync(file));
+    }
   }
 
   /** The tab in front. */
@@ -41,18 +59,35 @@ export class Studio {
     await files.getByRole("button", { name, exact: true }).click();
   }
 
+  /** Chooses from the menu of a name in the list of files. */
+  async chooseFor(name: string, item: string) {
+    const files = this.page.getByRole("navigation", { name: "Files" });
+    await files.getByRole("button", { name, exact: true }).click({ button: "right" });
+    await this.page.getByRole("menuitem", { name: item }).click();
+  }
+
+  /** Types into the dialog that asks for a name. */
+  async giveName(name: string) {
+    await expect(this.page.getByRole("dialog").getByLabel("Name")).toBeFocused();
+    await this.page.keyboard.type(`${name}\n`);
+  }
+
   async create(kind: "behavior" | "scenario", name: string) {
     await this.open("New");
     await this.page.getByRole("menuitem", { name: `New ${kind}` }).click();
-    await this.page.getByRole("dialog").getByLabel("Name").fill(name);
-    await this.page.keyboard.press("Enter");
+    await this.giveName(name);
     await expect(this.page.getByRole("tab", { name, selected: true })).toBeVisible();
+    await expect(this.page.getByRole("dialog")).toBeHidden();
+  }
+
+  /** It is disabled once the disk has the text. */
+  get saveButton() {
+    return this.page.getByRole("banner").getByRole("button", { name: "Save", exact: true });
   }
 
   async save() {
-    const button = this.page.getByRole("banner").getByRole("button", { name: "Save", exact: true });
-    await button.click();
-    await expect(button).toBeDisabled();
+    await this.saveButton.click();
+    await expect(this.saveButton).toBeDisabled();
   }
 
   /** Keeps a picture of the page, if `SCREENSHOTS` names a folder for them. */
@@ -64,7 +99,7 @@ export class Studio {
 
 export const test = base.extend<{ studio: Studio }>({
   studio: async ({ page }, use) => {
-    const folder = mkdtempSync(join(tmpdir(), "studio-"));
+    const folder = fs.mkdtempSync(join(tmpdir(), "studio-"));
     const server = spawn(program, ["studio", folder, "--listen", "127.0.0.1:0"]);
     let log = "";
     server.stderr.on("data", (text) => {
@@ -92,7 +127,7 @@ export const test = base.extend<{ studio: Studio }>({
     } finally {
       server.kill("SIGKILL");
       await ended;
-      rmSync(folder, { recursive: true });
+      fs.rmSync(folder, { recursive: true });
     }
     expect(faults).toEqual([]);
     expect(log).not.toContain("panicked");

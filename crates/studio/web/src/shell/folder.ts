@@ -28,12 +28,17 @@ export const useFolder = create<Listing & { problem?: string }>(() => ({
 }));
 
 let seen = "";
+/** Listings are numbered, so that a late one never replaces a newer one. */
+let [lastAsked, lastAnswered] = [0, 0];
 
 export async function refreshFolder(): Promise<void> {
+  const number = ++lastAsked;
   const news = await call<Listing>("files", "list").then(
     (listing) => ({ ...listing, problem: undefined }),
     (error) => ({ problem: messageOf(error) }),
   );
+  if (number < lastAnswered) return;
+  lastAnswered = number;
   if (JSON.stringify(news) === seen) return;
   seen = JSON.stringify(news);
   useFolder.setState(news);

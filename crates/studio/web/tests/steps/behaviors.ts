@@ -43,10 +43,8 @@ export class BehaviorEditor {
 
   /** Answers the question for a name. */
   async name(name: string) {
-    const dialog = this.page.getByRole("dialog");
-    await expect(dialog.getByLabel("Name")).toBeFocused();
-    await this.page.keyboard.type(`${name}\n`);
-    await expect(dialog).toBeHidden();
+    await this.studio.giveName(name);
+    await expect(this.page.getByRole("dialog")).toBeHidden();
     await this.settled();
   }
 

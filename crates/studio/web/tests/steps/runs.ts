@@ -47,9 +47,11 @@ export async function selectEntity(studio: Studio, name: string) {
 export async function scrubTo(studio: Studio, seconds: number) {
   const slider = studio.view.getByRole("slider", { name: "Time" });
   const { width, height } = (await slider.boundingBox()) ?? { width: 0, height: 0 };
-  const share = seconds / Number(await slider.getAttribute("max"));
-  await slider.click({ position: { x: 7 + (width - 14) * share, y: height / 2 } });
-  await expect.poll(async () => Math.abs((await timeShown(studio)) - seconds)).toBeLessThan(1.1);
+  const end = Number(await slider.getAttribute("max"));
+  await slider.click({ position: { x: 7 + ((width - 14) * seconds) / end, y: height / 2 } });
+  // A step, and two pixels, which stand for more time the longer the run went on.
+  const slack = 1 + (2 * end) / width;
+  await expect.poll(async () => Math.abs((await timeShown(studio)) - seconds)).toBeLessThan(slack);
 }
 
 export async function submit(studio: Studio, action: string) {

@@ -20,7 +20,10 @@ export async function pixelOf(studio: Studio, [east, north]: Point): Promise<Poi
   const map = studio.view.getByLabel("Map", { exact: true });
   await expect(map).toHaveAttribute("data-view");
   return map.evaluate(
-    (canvas, [east, north]) => {
+    async (canvas, [east, north]) => {
+      // A new size is noticed in one frame, and drawn in the next.
+      await new Promise(requestAnimationFrame);
+      await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
       const [x, y, scale] = (canvas.dataset.view ?? "").split(" ").map(Number);
       const { left, top, width, height } = canvas.getBoundingClientRect();
       return [left + width / 2 + (east - x) * scale, top + height / 2 - (north - y) * scale];
@@ -94,9 +97,11 @@ export async function assignBehavior(
   await choose(studio, "Behavior", file);
   if (entry) await choose(studio, "Starts with", entry);
   for (const [label, value] of Object.entries(values)) {
-    const isList = await properties(studio)
-      .getByRole("combobox", { name: label, exact: true })
-      .count();
+    const [list, field] = (["combobox", "textbox"] as const).map((role) =>
+      properties(studio).getByRole(role, { name: label, exact: true }),
+    );
+    await expect(list.or(field)).toBeVisible();
+    const isList = await list.isVisible();
     await (isList ? choose : fill)(studio, label, value);
   }
 }
