@@ -1,9 +1,10 @@
 //! Vocabularies, and checking and showing behaviors.
 
 use drillmaster::runtime::{self, Signature};
+use drillmaster::unsupported::{Showing, vocabulary};
 use drillmaster_behavior::{Source, Unit};
 use drillmaster_exchange::{to_btcpp, to_dot, to_mermaid};
-use drillmaster_report::{Picture, draw_behavior, draw_model, draw_task_hierarchy, tree_in_words};
+use drillmaster_report::tree_in_words;
 use pyo3::prelude::*;
 
 use crate::{raise, refuse};
@@ -36,8 +37,8 @@ pub(crate) fn signature(text: String, is_action: bool) -> PyResult<Parts> {
     };
     let word: Signature<'_> =
         words.observations().chain(words.actions()).next().expect("there is one");
-    let parameters = word.parameters().map(|(name, ty)| (name.to_owned(), ty.to_string()));
-    Ok((word.name().to_owned(), parameters.collect(), word.result().map(ToString::to_string)))
+    let parameters = word.parameters().map(|(name, ty)| (name.to_owned(), ty));
+    Ok((word.name().to_owned(), parameters.collect(), word.result()))
 }
 
 /// In meters, seconds and degrees, if this is a unit.
@@ -68,24 +69,18 @@ pub(crate) fn check(
             .load(name, text, None)
             .map(drop)
             .map_err(refuse),
-        None => drillmaster::Behavior::parse(name, text, &drillmaster::vocabulary())
-            .map(drop)
-            .map_err(raise),
+        None => drillmaster::Behavior::parse(name, text).map(drop).map_err(raise),
     }
 }
 
 fn meanings(words: Option<&Vocabulary>) -> drillmaster_behavior::Vocabulary {
-    words.map_or_else(drillmaster::vocabulary, |words| words.0.clone().into())
+    words.map_or_else(vocabulary, |words| runtime::unsupported::words_of(&words.0).clone())
 }
 
 #[pyfunction]
 pub(crate) fn draw(text: &str, words: Option<&Vocabulary>) -> String {
     let (source, words) = (Source::parse("", text), meanings(words));
-    let file = source.file();
-    let pictures = (draw_task_hierarchy(file).into_iter())
-        .chain(file.trees().map(|tree| draw_behavior(tree, &words, file)))
-        .chain(file.models().map(draw_model));
-    Picture::stack(&pictures.collect::<Vec<_>>()).svg().to_owned()
+    Showing::of(source.file(), &words).svg()
 }
 
 /// The text in the format of a file ending, and notes on what differs there.

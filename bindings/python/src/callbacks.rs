@@ -1,11 +1,9 @@
 //! Objectives, worlds and farms that are written in Python.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use drillmaster::learning::{EntityState, Episode, Farm, LearnError, Objective, World};
 use drillmaster::runtime::{ActionId, Vocabulary};
-use drillmaster::{Behavior, Result};
+use drillmaster::{Behavior, Comparison, Farm, Objective, Result, World};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
@@ -23,22 +21,15 @@ impl Objective for PythonObjective {
         self.name.clone()
     }
 
-    fn error(&self, episode: &Episode, simulated: &[EntityState], ticks: Range<usize>) -> f64 {
-        let row = |tick: usize| {
-            let states = [episode.subject[tick], simulated[tick]];
-            let points = [states[0].position, states[1].position, episode.target()[tick]];
-            [episode.time(tick), episode.distances()[tick], states[0].speed, states[1].speed]
-                .into_iter()
-                .chain(points.into_iter().flat_map(|point| [point.x, point.y]))
+    fn error(&self, ticks: &[Comparison]) -> Result<f64> {
+        let row = |it: &Comparison| {
+            let numbers = [it.time, it.recorded_distance, it.recorded_speed, it.simulated_speed];
+            numbers.into_iter().chain(it.recorded).chain(it.simulated).chain(it.target)
         };
-        let known = ticks.filter(|&tick| episode.is_known[tick]);
-        let rows: Vec<u8> = known.flat_map(row).flat_map(f64::to_ne_bytes).collect();
-        if rows.is_empty() {
-            return 0.0;
-        }
+        let rows: Vec<u8> = ticks.iter().flat_map(row).flat_map(f64::to_ne_bytes).collect();
         let call =
             |py: Python<'_>| self.function.bind(py).call1((PyBytes::new(py, &rows),))?.extract();
-        self.signals.call(call).unwrap_or(f64::INFINITY)
+        self.signals.call(call)
     }
 }
 
@@ -65,8 +56,7 @@ impl World for PythonWorld {
     }
 
     fn play(&self, behavior: &Behavior, seed: u64) -> Result<f64> {
-        self.signals
-            .call(|py| self.play.bind(py).call1((behavior.source().text(), seed))?.extract())
+        self.signals.call(|py| self.play.bind(py).call1((behavior.text(), seed))?.extract())
     }
 }
 
@@ -94,8 +84,8 @@ impl Farm for PythonFarm {
         self.width
     }
 
-    fn evaluate(&self, job: &[u8]) -> Result<Vec<u8>, LearnError> {
+    fn evaluate(&self, job: &[u8]) -> Result<Vec<u8>> {
         let call = |py: Python<'_>| self.farm.bind(py).call_method1("evaluate", (job,))?.extract();
-        Ok(self.signals.call(call)?)
+        self.signals.call(call)
     }
 }

@@ -7,8 +7,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use drillmaster::learning::{Checkpoint, LearnError, Score, Watcher};
-use drillmaster::{Error, Result, ResultFolder};
+use drillmaster::{Error, Report, Result, Watcher};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
@@ -41,7 +40,7 @@ impl Signals {
         Err(broken_off())
     }
 
-    pub(crate) fn require_whole(&self) -> Result<()> {
+    fn require_whole(&self) -> Result<()> {
         if self.is_broken.load(Ordering::SeqCst) { Err(broken_off()) } else { Ok(()) }
     }
 
@@ -50,45 +49,24 @@ impl Signals {
         let exception = lock(&self.exception).take();
         exception.unwrap_or_else(|| raise(error))
     }
+}
 
-    pub(crate) fn should_stop(&self) -> bool {
+impl Watcher for Signals {
+    fn stage(&self, name: &str) {
+        tracing::info!("{name}");
+    }
+
+    fn progress(&self, done: usize, total: usize, best: f64) {
+        *lock(&self.progress) = Some((done, total, best));
+    }
+
+    fn should_stop(&self) -> bool {
         self.is_stopping.load(Ordering::Relaxed) || self.require_whole().is_err()
     }
 }
 
 fn broken_off() -> Error {
     Error::failure("the work was broken off")
-}
-
-/// Follows a search for a job.
-pub(crate) struct Follower<'a>(pub(crate) &'a Signals, pub(crate) Option<Checkpoint>);
-
-impl Watcher for Follower<'_> {
-    fn accepted(&self) -> Result<(), LearnError> {
-        self.1.as_ref().map_or(Ok(()), Watcher::accepted)
-    }
-
-    fn stage(&self, name: &str) {
-        tracing::info!("{name}");
-    }
-
-    fn progress(&self, done: usize, total: usize, best: f64) {
-        *lock(&self.0.progress) = Some((done, total, best));
-    }
-
-    fn should_stop(&self) -> bool {
-        self.0.should_stop()
-    }
-
-    fn recall(&self, key: u128) -> Option<Score> {
-        self.1.as_ref()?.recall(key)
-    }
-
-    fn remember(&self, key: u128, score: &Score) -> Result<(), LearnError> {
-        // An objective that has failed has still given some number.
-        self.0.require_whole()?;
-        self.1.as_ref().map_or(Ok(()), |checkpoint| checkpoint.remember(key, score))
-    }
 }
 
 type Outcome = Result<Box<dyn FnOnce(Python<'_>) -> PyResult<Py<PyAny>> + Send>>;
@@ -149,35 +127,20 @@ impl Job {
 
 /// The files of a result, and a few lines about it.
 #[pyclass(frozen, module = "drillmaster._native")]
-pub(crate) struct Output {
-    folder: ResultFolder,
-    /// The files that it was made from.
-    recordings: Vec<PathBuf>,
-    #[pyo3(get)]
-    account: String,
-}
-
-impl Output {
-    pub(crate) fn new(account: impl ToString, add: impl FnOnce(&mut ResultFolder)) -> Result<Self> {
-        let mut folder = ResultFolder::new("")?;
-        add(&mut folder);
-        Ok(Self { folder, recordings: Vec::new(), account: account.to_string() })
-    }
-
-    pub(crate) fn made_from(self, recordings: &[PathBuf]) -> Self {
-        let recordings = recordings.iter().filter_map(|it| it.canonicalize().ok()).collect();
-        Self { recordings, ..self }
-    }
-}
+pub(crate) struct Output(pub(crate) Report);
 
 #[pymethods]
 impl Output {
+    #[getter]
+    fn account(&self) -> String {
+        self.0.to_string()
+    }
+
     fn files(&self) -> BTreeMap<&str, &[u8]> {
-        self.folder.files().collect()
+        self.0.files().collect()
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        drillmaster::cli::Request::spare_recordings(&self.recordings, &path).map_err(raise)?;
-        py.detach(|| self.folder.moved_to(path)?.write()).map_err(raise)
+        py.detach(|| self.0.save(path)).map_err(raise)
     }
 }

@@ -3,8 +3,7 @@
 use std::ffi::OsString;
 use std::sync::Arc;
 
-use drillmaster::learning::{Farm, LearnError};
-use drillmaster::{Error, cli};
+use drillmaster::{Error, Farm, Result, unsupported};
 use pyo3::prelude::*;
 
 use crate::exceptions;
@@ -25,11 +24,11 @@ impl Farm for ProgramFarm {
         self.1
     }
 
-    fn evaluate(&self, job: &[u8]) -> Result<Vec<u8>, LearnError> {
+    fn evaluate(&self, job: &[u8]) -> Result<Vec<u8>> {
         Python::attach(|py| {
             let answer =
                 self.0.bind(py).call_method1("evaluate", (job,)).and_then(|it| it.extract());
-            Ok(answer.map_err(|exception| told(py, &exception))?)
+            answer.map_err(|exception| told(py, &exception))
         })
     }
 }
@@ -42,8 +41,8 @@ pub(crate) fn main(
     launcher: Vec<OsString>,
     connect: Py<PyAny>,
 ) -> u8 {
-    cli::set_launcher(launcher);
-    cli::set_cluster(Box::new(move |address, actors, most| {
+    unsupported::set_launcher(launcher);
+    unsupported::set_cluster(Box::new(move |address, actors, most| {
         Python::attach(|py| {
             let start = || {
                 let farm = connect.bind(py).call1((address, actors))?;
@@ -53,5 +52,5 @@ pub(crate) fn main(
             start().map_err(|exception: PyErr| told(py, &exception))
         })
     }));
-    py.detach(|| cli::main(words))
+    py.detach(|| unsupported::main(words))
 }

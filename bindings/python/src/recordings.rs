@@ -3,8 +3,10 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use drillmaster::cli::Request;
-use drillmaster::{Column, Error, ReadOptions, Recording, Result, Values};
+use drillmaster::unsupported::{self, Request};
+use drillmaster::{Error, Result};
+use drillmaster_formats::ReadOptions;
+use drillmaster_world::{Column, Recording, Values};
 use pyo3::prelude::*;
 
 use crate::jobs::Job;
@@ -64,7 +66,7 @@ pub(crate) fn read_recording(words: Vec<OsString>) -> Job {
     Job::start(1, move |_| {
         let request = Request::parse(words)?;
         let options = &request.options.selection.reading;
-        Ok(Table::of(&drillmaster::read_recording(&request.inputs()[0], options)?))
+        Ok(Table::of(&unsupported::read_recording(&request.inputs()[0], options)?))
     })
 }
 
@@ -81,11 +83,11 @@ pub(crate) fn read_columns(words: Vec<OsString>, table: Table) -> Job {
 #[pyfunction]
 pub(crate) fn write_recording(py: Python<'_>, path: PathBuf, table: Table) -> PyResult<()> {
     let write =
-        || drillmaster::write_recording(&path, &table.read("recording", &Default::default())?);
+        || unsupported::write_recording(&path, &table.read("recording", &Default::default())?);
     py.detach(write).map_err(raise)
 }
 
 #[pyfunction]
 pub(crate) fn write_text(path: PathBuf, text: &str) -> PyResult<()> {
-    drillmaster::write_atomically(&path, text).map_err(raise)
+    unsupported::write_atomically(&path, text).map_err(raise)
 }

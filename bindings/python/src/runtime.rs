@@ -105,10 +105,7 @@ impl Runtime {
     fn get(&self, id: u32, name: &str) -> PyResult<(f64, String)> {
         let value = self.0.get(EntityId(id), name).map_err(refuse)?;
         let mut all = self.0.behavior_of(EntityId(id)).map_err(refuse)?.variables();
-        Ok((
-            value,
-            all.find(|it| &*it.name == name).map(|it| it.ty.to_string()).unwrap_or_default(),
-        ))
+        Ok((value, all.find(|it| it.0 == name).map(|it| it.1).unwrap_or_default()))
     }
 
     fn set(&mut self, id: u32, name: &str, value: f64) -> PyResult<()> {

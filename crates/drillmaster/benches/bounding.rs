@@ -13,9 +13,9 @@ use std::ops::Range;
 use std::path::Path;
 use std::process::ExitCode;
 
-use drillmaster::learning::Options;
-use drillmaster::models::ModelExperiment;
-use drillmaster::{Recording, Scenario, write_recording};
+use drillmaster::unsupported::write_recording;
+use drillmaster::{Learning, Scenario};
+use drillmaster_world::Recording;
 
 use self::blur::blurred;
 use self::overwatch::{Tactic, check_run, new_route, run_pair};
@@ -47,7 +47,8 @@ fn main() -> ExitCode {
         fs::copy(file.path(), scratch.path().join("example").join(file.file_name())).unwrap();
     }
     let record = |tactic: Tactic| Scenario::load(format!("{EXAMPLE}/{}.toml", tactic.name()));
-    let shown = Tactic::BOTH.map(|tactic| (tactic, record(tactic).unwrap().record(1)));
+    let shown = Tactic::BOTH
+        .map(|tactic| (tactic, drillmaster::unsupported::record(&record(tactic).unwrap(), 1)));
 
     println!(
         "| Learned from | Routes without an error | Routes that pass the other check |\n|---|---|---|"
@@ -86,12 +87,9 @@ fn main() -> ExitCode {
 fn learn(folder: &Path, tactic: Tactic, recording: &Recording, seed: u64) -> Option<String> {
     let name = tactic.name();
     write_recording(&folder.join(format!("recordings/{name}/tracks.csv")), recording).unwrap();
-    let mut options = Options::default();
-    options.seed = Some(seed);
-    let experiment =
-        ModelExperiment::load(folder.join(format!("example/{name}-models.toml")), &options);
-    let result = experiment.unwrap().learn().map_err(|error| eprintln!("{error}")).ok()?;
-    Some(result.best()?.source().text().to_owned())
+    let learning = Learning::load(folder.join(format!("example/{name}-models.toml"))).unwrap();
+    let report = learning.seed(seed).learn(&()).map_err(|error| eprintln!("{error}")).ok()?;
+    Some(report.best().ok()?.text().to_owned())
 }
 
 /// On how many routes a pair passes the check of its tactic, and that of the other.

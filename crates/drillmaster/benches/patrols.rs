@@ -5,12 +5,12 @@
 
 use std::fmt::Write;
 
-use drillmaster::learning::{Experiment, Options};
-use drillmaster::{
-    Recording, Result, Scenario, add_noise, shuffle_names, suggest, write_recording,
+use drillmaster::unsupported::{
+    Experiment, Options, add_noise, shuffle_names, suggest, write_recording,
 };
+use drillmaster::{Result, Scenario};
 use drillmaster_learn::{quantile, seeded};
-use drillmaster_world::Vec2;
+use drillmaster_world::{Recording, Vec2};
 use rand::Rng;
 
 const TRUTH: &str = include_str!("../../../examples/patrol/truth.drill");
@@ -123,7 +123,7 @@ impl Patrol {
         }
         let files =
             [("patrol", learned.map_or(&*self.behavior, |it| it.0)), ("bystander", BYSTANDER)];
-        Ok(Scenario::parse("a patrol", &text, &files)?.record(seed))
+        Ok(drillmaster::unsupported::record(&Scenario::parse("a patrol", &text, &files)?, seed))
     }
 }
 
@@ -179,8 +179,7 @@ fn trial(seed: u64, folder: &std::path::Path) -> Result<Outcome> {
         let result = experiment.learn_team(&())?;
         let order: Vec<usize> = result.summary().team.iter().filter_map(|it| member(it)).collect();
         if order.len() == 4 && result.summary().team.len() == 4 {
-            let run =
-                patrol.run(&new, Some((result.best().source().text(), &order)), false, seed)?;
+            let run = patrol.run(&new, Some((result.best().text(), &order)), false, seed)?;
             outcome.learned = Some(formation_error(&reference, &run));
             let found = serde_json::json!(suggest(&capture, &files, &Default::default()));
             let is_in_place = |place: &serde_json::Value| {

@@ -4,8 +4,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use drillmaster::learning::{Experiment, Farm, LearnError, Method, Thesis, Worker};
-use drillmaster::{Result, Scenario, Selection};
+use drillmaster::{Farm, Learning, Result, Scenario, Subjects, Worker};
 
 struct InTurns {
     workers: Vec<Worker>,
@@ -17,14 +16,14 @@ impl Farm for InTurns {
         self.workers.len()
     }
 
-    fn evaluate(&self, job: &[u8]) -> Result<Vec<u8>, LearnError> {
+    fn evaluate(&self, job: &[u8]) -> Result<Vec<u8>> {
         let turn = self.jobs.fetch_add(1, Ordering::Relaxed) % self.workers.len();
-        Ok(self.workers[turn].evaluate(job)?)
+        self.workers[turn].evaluate(job)
     }
 }
 
 /// The search and each worker make this for themselves.
-fn experiment() -> Result<Experiment> {
+fn learning() -> Result<Learning> {
     let scenario = r#"
         scenario = 1
         duration = "120 s"
@@ -36,25 +35,20 @@ fn experiment() -> Result<Experiment> {
     let heel = "drill 1  tree heel(target: entity) {
         selector { sequence { is_within(10 m)  wait }  move_to_target }
     }";
-    let mut selection = Selection::of(["dog:owner"]);
     let recording = Scenario::parse("walk", scenario, &[("heel.drill", heel)])?.record(1);
-    selection.in_memory.insert("walk".into(), recording);
-    let mut experiment = Experiment::new(selection.read(&["walk".into()])?);
-    experiment.method = Method::Thesis(Thesis { epochs: 10, ..Thesis::default() });
-    Ok(experiment)
+    Ok(Learning::of(&Subjects::new().recording(recording).pair("dog", "owner"))?.thesis(10))
 }
 
 fn main() -> Result<()> {
-    let workers = (0..3).map(|number| experiment()?.worker(number)).collect::<Result<_>>()?;
+    let workers = (0..3).map(|number| learning()?.worker(number)).collect::<Result<_>>()?;
     let farm = Arc::new(InTurns { workers, jobs: AtomicUsize::new(0) });
-    let mut spread = experiment()?;
-    spread.farm = Some(farm.clone());
-    let (there, here) = (spread.learn(&())?, experiment()?.learn(&())?);
+    let there = learning()?.farm(farm.clone()).learn(&())?;
+    let here = learning()?.learn(&())?;
 
     let jobs = farm.jobs.load(Ordering::Relaxed);
-    println!("{}\nThe workers did {jobs} jobs.", there.best().source().text());
-    assert_eq!(there.best().source().text(), here.best().source().text());
-    assert!(jobs >= here.summary().evaluations);
+    println!("{}\nThe workers did {jobs} jobs.", there.best()?.text());
+    assert_eq!(there.best()?.text(), here.best()?.text());
+    assert!(here.summary()["evaluations"].as_u64().is_some_and(|count| jobs as u64 >= count));
     Ok(())
 }
 
@@ -65,10 +59,8 @@ fn the_result_is_the_same_as_here() {
 
 #[test]
 fn a_worker_of_another_experiment_refuses_the_jobs() {
-    let (mut own, mut other) = (experiment().unwrap(), experiment().unwrap());
-    other.seed += 1;
-    let workers = vec![other.worker(0).unwrap()];
-    own.farm = Some(Arc::new(InTurns { workers, jobs: AtomicUsize::new(0) }));
-    let error = own.learn(&()).unwrap_err();
+    let workers = vec![learning().unwrap().seed(2).worker(0).unwrap()];
+    let farm = Arc::new(InTurns { workers, jobs: AtomicUsize::new(0) });
+    let error = learning().unwrap().farm(farm).learn(&()).unwrap_err();
     assert!(error.is_bad_input() && error.to_string().contains("in its seed;"), "{error}");
 }

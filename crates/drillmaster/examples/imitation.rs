@@ -1,6 +1,6 @@
 //! Learns a tree from a host's own log of observations and actions. Nothing here has a position.
 
-use drillmaster::learning::Imitation;
+use drillmaster::Imitation;
 use drillmaster::runtime::Vocabulary;
 
 /// What the operator of a greenhouse does, which the learner is not told.
@@ -28,9 +28,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         log.add(&[warmth, is_raining.into(), wind], operator(warmth, is_raining))?;
     }
 
-    let result = log.learn()?;
-    println!("{}\n{}", result.best().source().text(), result.summary());
-    assert!(result.summary().nodes <= 10 && result.summary().agreement == 1.0);
+    let report = log.learn(&())?;
+    println!("{}\n{report}", report.best()?.text());
+    assert!(report.summary()["nodes"].as_u64().is_some_and(|nodes| nodes <= 10));
+    assert_eq!(report.summary()["agreement"], 1.0);
     Ok(())
 }
 

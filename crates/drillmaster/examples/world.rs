@@ -1,10 +1,9 @@
 //! Breeds a tree for the reward that it earns in a world of your own.
 
-use drillmaster::learning::{Practice, World};
 use drillmaster::runtime::{
     ActionId, Call, Entity, EntityId, Host, ObservationId, Runtime, Status, Vocabulary,
 };
-use drillmaster::{Behavior, Result};
+use drillmaster::{Behavior, Practice, Result, World};
 
 /// A room that cools by itself, and is best at 20 degrees.
 struct Room {
@@ -44,7 +43,7 @@ impl World for Winter {
 
     fn play(&self, behavior: &Behavior, seed: u64) -> Result<f64> {
         let mut runtime = Runtime::new(self.vocabulary(), seed);
-        runtime.load("candidate", behavior.source().text(), None)?;
+        runtime.load("candidate", behavior.text(), None)?;
         runtime.add(Entity::new(EntityId(0), "candidate"))?;
         let mut room = Room { warmth: 15.0 + (seed % 10) as f64, is_heating: false };
         let mut reward = 0.0;
@@ -63,11 +62,10 @@ fn main() -> Result<()> {
     words.declare_action("heat")?;
     words.declare_action("rest")?;
 
-    let mut practice = Practice::new(Winter(words), &["heat", "rest", "warmth < 0..40"]);
-    (practice.breeding.population, practice.generations) = (60, 5);
-    let result = practice.learn(&())?;
-    println!("{}\n{}", result.best().source().text(), result.summary());
-    assert!(result.summary().reward.as_ref().is_some_and(|reward| reward.mean > -0.6));
+    let practice = Practice::new(Winter(words), &["heat", "rest", "warmth < 0..40"]);
+    let report = practice.population(60).generations(5).learn(&())?;
+    println!("{}\n{report}", report.best()?.text());
+    assert!(report.summary()["reward"]["mean"].as_f64().is_some_and(|mean| mean > -0.6));
     Ok(())
 }
 

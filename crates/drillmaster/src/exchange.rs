@@ -6,6 +6,7 @@ use drillmaster_behavior::{Source, Vocabulary};
 use drillmaster_exchange::{Fault, Translation, from_xml, to_btcpp, to_dot, to_mermaid};
 use drillmaster_formats::read_unpacked_text;
 
+use crate::behavior::diagnose;
 use crate::hla::Mapping;
 use crate::{Behavior, Error, Result, write_atomically};
 
@@ -36,7 +37,12 @@ pub(crate) fn are_behaviors(input: &Path, output: &Path) -> bool {
 
 /// Rewrites a `.drill` file, the XML of BehaviorTree.CPP 4 or a SimBionic project as the ending of
 /// `output` says: `.drill`, `.xml`, `.dot` or `.mmd`. Gives notes on where the result differs.
-pub fn convert_behavior(
+pub fn convert_behavior(input: impl AsRef<Path>, output: impl AsRef<Path>) -> Result<Vec<String>> {
+    convert_mapped(input.as_ref(), output.as_ref(), None)
+}
+
+/// The same, for a behavior that may also use the words of a mapping.
+pub(crate) fn convert_mapped(
     input: &Path,
     output: &Path,
     mapping: Option<&Mapping>,
@@ -56,13 +62,13 @@ pub fn convert_behavior(
     }
     let vocabulary = Mapping::vocabulary(mapping);
     let (name, Translation { text, mut notes }) = read(input, &vocabulary)?;
-    let source = match Behavior::parse(&name, &text, &vocabulary) {
+    let source = match Behavior::checked(&name, &text, &vocabulary) {
         Ok(behavior) => behavior.source().clone(),
         // Such as one that passes a limit. Only its text lets the user mend it.
         Err(_) if format == Format::Drill && format_of(input) != Some(Format::Drill) => {
             write_atomically(output, &text)?;
             let source = Source::parse(output.display().to_string(), text);
-            let mut errors = Behavior::diagnose(&source, &vocabulary);
+            let mut errors = diagnose(&source, &vocabulary);
             errors.retain(|it| it.is_error());
             return Err(Error::input(format!(
                 "{}\n{} is written, but needs mending",

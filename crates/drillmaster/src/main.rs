@@ -1,5 +1,5 @@
 //! The `drillmaster` command.
 
 fn main() -> std::process::ExitCode {
-    drillmaster::cli::main(std::env::args_os()).into()
+    drillmaster::unsupported::main(std::env::args_os()).into()
 }

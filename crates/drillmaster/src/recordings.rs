@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use drillmaster_formats::{FormatError, ReadOptions, recording_files};
-use drillmaster_world::{Column, Recording};
+use drillmaster_world::Recording;
 
 use crate::{Error, Result, ResultFolder};
 
+#[doc(hidden)]
 impl From<FormatError> for Error {
     fn from(error: FormatError) -> Self {
         Self::input(error)
@@ -17,12 +18,6 @@ impl From<FormatError> for Error {
 /// as a warning.
 pub fn read_recording(path: &Path, options: &ReadOptions) -> Result<Recording> {
     Ok(drillmaster_formats::read_recording(path, options)?)
-}
-
-/// Makes a recording of columns in memory, which have the headers of track CSV and are read by its
-/// rules. Messages call it `name`. To learn from it, add it to [`Selection::in_memory`](crate::Selection).
-pub fn read_columns(name: &str, columns: &[Column], options: &ReadOptions) -> Result<Recording> {
-    Ok(drillmaster_formats::read_columns(name, columns, &[], options)?)
 }
 
 /// Writes a recording as `.csv`, `.geojson`, `.acmi` or `.pcap`, and gzipped if `.gz` follows. The events of

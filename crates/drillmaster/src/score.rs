@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use drillmaster_formats::{events_jsonl, track_csv};
 use drillmaster_world::{Event, Pair, Recording, Simulator, Track};
 use serde::Serialize;
 
@@ -14,17 +13,18 @@ use crate::{Behavior, Result, ResultFolder, Stage};
 
 /// What [`score`] found. It serializes as the `summary.json` of its result folder.
 #[derive(Clone, Debug, Serialize)]
-pub struct Scores {
+pub(crate) struct Scores {
     version: u32,
     validation: Validation,
     /// With the names of the first behavior's tracks.
     pairs: Vec<PairSummary>,
+    /// For each behavior but the first, a subject's name ends with the behavior's in parentheses.
     #[serde(skip)]
-    tracks: Recording,
+    pub(crate) tracks: Recording,
 }
 
 /// Puts each behavior in the place of each pair's subject, and compares it with what was recorded.
-pub fn score(behaviors: &[Behavior], pairs: &[Pair], stage: &Stage) -> Result<Scores> {
+pub(crate) fn score(behaviors: &[Behavior], pairs: &[Pair], stage: &Stage) -> Result<Scores> {
     let simulator = stage.simulator()?;
     let named = named(behaviors);
     let validation = validate(&named, pairs, None, &*simulator)?;
@@ -34,29 +34,21 @@ pub fn score(behaviors: &[Behavior], pairs: &[Pair], stage: &Stage) -> Result<Sc
 
 impl Scores {
     /// The errors, and the verdict.
-    pub fn validation(&self) -> &Validation {
+    pub(crate) fn validation(&self) -> &Validation {
         &self.validation
     }
 
-    /// The subjects as the behaviors move them, and their targets. For each behavior but the first,
-    /// a subject's name ends with the behavior's in parentheses.
-    pub fn tracks(&self) -> &Recording {
-        &self.tracks
-    }
-
     /// Adds `summary.json`, `tracks.csv`, `events.jsonl`, `report.html` and its pictures.
-    pub fn add_to(&self, folder: &mut ResultFolder) {
-        folder.add("tracks.csv", track_csv(&self.tracks));
-        folder.add("events.jsonl", events_jsonl(&self.tracks.events));
+    pub(crate) fn add_to(&self, folder: &mut ResultFolder) {
+        folder.add_tracks(&self.tracks);
         crate::validation::add_report(&self.validation.report(), folder);
-        let summary = serde_json::to_string_pretty(self).expect("a summary is valid JSON");
-        folder.add("summary.json", summary + "\n");
+        folder.add_summary(self);
     }
 }
 
 /// Each behavior under as little of its path as tells it from the others.
 pub(crate) fn named(behaviors: &[Behavior]) -> Vec<(String, Behavior)> {
-    let paths: Vec<PathBuf> = behaviors.iter().map(|it| it.source().file_name().into()).collect();
+    let paths: Vec<PathBuf> = behaviors.iter().map(|it| it.name().into()).collect();
     short_names(&paths).into_iter().zip(behaviors.iter().cloned()).collect()
 }
 

@@ -1,9 +1,11 @@
 //! A behavior that has been loaded, with its text.
 
-use drillmaster_behavior::{self as core, Diagnostic, Source, State, compile, constant, type_of};
+use drillmaster_behavior::{
+    self as core, Diagnostic, Source, State, Variable, compile, constant, type_of,
+};
 
 use crate::messages::{self, Words};
-use crate::{EntityId, Error, ErrorKind, Result, Variable};
+use crate::{EntityId, Error, ErrorKind, Result};
 
 /// The indices and values of some parameters.
 type Arguments = Vec<(usize, f64)>;
@@ -62,8 +64,13 @@ impl Behavior {
     }
 
     /// All that [`Runtime::get`](crate::Runtime::get) can read: the entry's parameters, then the
-    /// file's descriptors, blackboard variables, gauges and modes.
-    pub fn variables(&self) -> impl Iterator<Item = &Variable> {
+    /// file's descriptors, blackboard variables, gauges and modes. Each is a name, and its type as
+    /// a signature writes it.
+    pub fn variables(&self) -> impl Iterator<Item = (&str, String)> {
+        self.declared().map(|it| (&*it.name, it.ty.to_string()))
+    }
+
+    pub(crate) fn declared(&self) -> impl Iterator<Item = &Variable> {
         self.compiled.parameters().iter().chain(self.compiled.variables())
     }
 
@@ -95,7 +102,7 @@ impl Behavior {
 
     /// Makes each unset variable of the type `message` stand for the message of its own name.
     pub(crate) fn name_messages(&self, state: &mut State) {
-        for (index, variable) in self.variables().enumerate() {
+        for (index, variable) in self.declared().enumerate() {
             if messages::is_named_by(variable) && self.get(state, index).is_nan() {
                 self.set(state, index, messages::number(&variable.name));
             }
@@ -104,9 +111,9 @@ impl Behavior {
 
     /// The place of a name among [`variables`](Self::variables).
     pub(crate) fn find(&self, name: &str) -> Result<(usize, &Variable)> {
-        self.variables().enumerate().find(|(_, it)| &*it.name == name).ok_or_else(|| {
+        self.declared().enumerate().find(|(_, it)| &*it.name == name).ok_or_else(|| {
             let message = format!("`{}` has no parameter or variable `{name}`", self.name());
-            Error::not_found(message, name, self.variables().map(|it| &*it.name))
+            Error::not_found(message, name, self.declared().map(|it| &*it.name))
         })
     }
 

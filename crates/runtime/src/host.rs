@@ -3,7 +3,7 @@
 use drillmaster_behavior as core;
 
 use crate::debug::Pose;
-use crate::{ActionId, Call, EntityId, ObservationId, Status};
+use crate::{ActionId, EntityId, ObservationId, Status};
 
 /// Your simulator, as behaviors see it.
 ///
@@ -22,6 +22,26 @@ pub trait Host {
     /// Where an entity is. Only a [debugger](crate::debug) asks, for its map.
     fn pose(&mut self, _entity: EntityId) -> Option<Pose> {
         None
+    }
+}
+
+/// The circumstances of one tick of an action.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Call<'a> {
+    /// Whether this is the first tick of this run of the action.
+    pub starting: bool,
+    /// Whether it starts because an interrupt that halted it has ended. Its memory is then as it
+    /// left it, so that it can go on where it was.
+    pub resuming: bool,
+    /// One number, such as the starting time, that is kept while the action runs. It starts as 0.
+    pub memory: &'a mut f64,
+}
+
+impl<'a> Call<'a> {
+    /// The first tick of an action, for testing a host without a behavior.
+    pub fn first(memory: &'a mut f64) -> Self {
+        Self { starting: true, resuming: false, memory }
     }
 }
 
@@ -63,8 +83,9 @@ impl<H: Host + ?Sized> core::Host for Seat<'_, H> {
     }
 
     #[inline]
-    fn act(&mut self, id: ActionId, arguments: &[f64], call: Call<'_>) -> Status {
-        self.host.act(self.entity, id, arguments, call)
+    fn act(&mut self, id: ActionId, arguments: &[f64], call: core::Call<'_>) -> Status {
+        let core::Call { starting, resuming, memory, .. } = call;
+        self.host.act(self.entity, id, arguments, Call { starting, resuming, memory })
     }
 
     #[inline]

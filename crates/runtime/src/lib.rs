@@ -60,13 +60,15 @@ mod error;
 mod host;
 mod messages;
 mod runtime;
+#[doc(hidden)]
+pub mod unsupported;
 mod vocabulary;
 
 pub use behavior::Behavior;
-pub use drillmaster_behavior::{ActionId, Call, Dimension, ObservationId, Status, Type, Variable};
+pub use drillmaster_behavior::{ActionId, ObservationId, Status};
 pub use entity::{Entity, EntityId};
 pub use error::{Error, ErrorKind, Result};
-pub use host::Host;
+pub use host::{Call, Host};
 pub use messages::Message;
 pub use runtime::Runtime;
 pub use vocabulary::{Signature, Vocabulary};

@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
-use drillmaster_behavior as core;
+use drillmaster_behavior::{self as core, Call, Type, Variable};
 
 use crate::entity::EVERYONE;
 use crate::host::Seat;
-use crate::{ActionId, Call, EntityId, Host, ObservationId, Status, Type, Variable, Vocabulary};
+use crate::{ActionId, EntityId, Host, ObservationId, Status, Vocabulary};
 
 /// Messages that wait for one entity. One more drops the oldest.
 pub(crate) const INBOX: usize = 32;

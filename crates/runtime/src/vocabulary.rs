@@ -1,9 +1,9 @@
 //! Declaring words from their signatures.
 
 use drillmaster_behavior::ast::{self, ExprKind, Item};
-use drillmaster_behavior::{self as core, Diagnostic, Parameter, Source, Word, limits};
+use drillmaster_behavior::{self as core, Diagnostic, Parameter, Source, Type, Word, limits};
 
-use crate::{ActionId, Error, ErrorKind, ObservationId, Result, Type};
+use crate::{ActionId, Error, ErrorKind, ObservationId, Result};
 
 /// Of observations, and of actions. It leaves room for the words of messages.
 const MOST_WORDS: usize = 65_000;
@@ -38,13 +38,13 @@ impl<'a> Signature<'a> {
     }
 
     /// The name and type of each argument, in the order in which the host receives them.
-    pub fn parameters(self) -> impl ExactSizeIterator<Item = (&'a str, &'a Type)> {
-        self.word.parameters.iter().map(|parameter| (&*parameter.name, &parameter.ty))
+    pub fn parameters(self) -> impl ExactSizeIterator<Item = (&'a str, String)> {
+        self.word.parameters.iter().map(|parameter| (&*parameter.name, parameter.ty.to_string()))
     }
 
-    /// What an observation gives; `None` for an action.
-    pub fn result(self) -> Option<&'a Type> {
-        self.result
+    /// The type that an observation gives; `None` for an action.
+    pub fn result(self) -> Option<String> {
+        self.result.map(Type::to_string)
     }
 }
 
@@ -108,22 +108,6 @@ impl Vocabulary {
             return Err(Error::new(ErrorKind::Value, message));
         }
         Ok((word, result))
-    }
-}
-
-/// For the other crates of Drillmaster. The type is not supported API.
-#[doc(hidden)]
-impl From<Vocabulary> for core::Vocabulary {
-    fn from(vocabulary: Vocabulary) -> Self {
-        vocabulary.words
-    }
-}
-
-/// For the other crates of Drillmaster. The type is not supported API.
-#[doc(hidden)]
-impl From<core::Vocabulary> for Vocabulary {
-    fn from(words: core::Vocabulary) -> Self {
-        Self { words }
     }
 }
 

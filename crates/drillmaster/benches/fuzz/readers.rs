@@ -5,12 +5,13 @@ use std::fs;
 use std::path::Path;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use drillmaster::hla::Mapping;
-use drillmaster::learning::{Checkpoint, Experiment, Options};
-use drillmaster::{Behavior, Changes, Odds, ReadOptions, ResultFolder, Running, Scenario};
+use drillmaster::unsupported::{
+    Checkpoint, Experiment, Mapping, Options, diagnose, load_mapped, source_of,
+};
+use drillmaster::{Behavior, Changes, Odds, Running, Scenario};
 use drillmaster_behavior::{Source, Vocabulary};
 use drillmaster_exchange::{from_xml, to_btcpp, to_dot, to_mermaid};
-use drillmaster_formats::{Contents, read_any, read_route, recording_files};
+use drillmaster_formats::{Contents, ReadOptions, read_any, read_route, recording_files};
 use drillmaster_link::dis::Decoder;
 use drillmaster_link::exercise::{self, Sampling};
 use drillmaster_link::hla::fom::Fom;
@@ -21,7 +22,7 @@ use drillmaster_world::Recording;
 use crate::packets;
 use crate::targets::Answer;
 
-static WORDS: LazyLock<Vocabulary> = LazyLock::new(drillmaster::vocabulary);
+static WORDS: LazyLock<Vocabulary> = LazyLock::new(drillmaster::unsupported::vocabulary);
 
 pub(crate) fn said(error: impl Display) -> String {
     let message = error.to_string();
@@ -35,7 +36,7 @@ fn go_on(mut running: Running) -> Answer {
             running.step();
         }
     }
-    Ok(running.result().summary().to_string())
+    Ok(running.result().outcome().to_owned())
 }
 
 const ARENA: &str = r#"scenario = 1
@@ -52,7 +53,7 @@ entity = [
 
 pub(crate) fn language(_: &Path, bytes: &[u8]) -> Answer {
     let source = Source::parse("it", String::from_utf8_lossy(bytes));
-    let (file, diagnostics) = (source.file(), Behavior::diagnose(&source, &WORDS));
+    let (file, diagnostics) = (source.file(), diagnose(&source, &WORDS));
     let message = source.render(&diagnostics);
     if !source.has_errors() {
         let formatted = Source::parse("it", source.formatted());
@@ -86,7 +87,7 @@ pub(crate) fn import(_: &Path, bytes: &[u8]) -> Answer {
     let includes = |_: &Path| Err("there is no such file".to_owned());
     let text = String::from_utf8_lossy(bytes);
     let translation = from_xml(&text, &includes, &WORDS).map_err(|fault| said(fault.message))?;
-    export(Behavior::parse("it", &translation.text, &WORDS).map_err(said)?.source());
+    export(source_of(&Behavior::parse("it", &translation.text).map_err(said)?));
     Ok(translation.notes.concat())
 }
 
@@ -123,7 +124,7 @@ fn use_recording(recording: &Recording) {
     for name in ["a.csv", "a.acmi", "a.geojson", "a.pcap"] {
         _ = recording_files(name.as_ref(), recording);
     }
-    drillmaster::suggest(recording, &[], &ReadOptions::default());
+    drillmaster::unsupported::suggest(recording, &[], &ReadOptions::default());
 }
 
 pub(crate) fn map(path: &Path, _: &[u8]) -> Answer {
@@ -151,7 +152,7 @@ pub(crate) fn scenario(path: &Path, _: &[u8]) -> Answer {
 
 pub(crate) fn experiment(path: &Path, _: &[u8]) -> Answer {
     let experiment = Experiment::load(path, &Options::default()).map_err(said)?;
-    Checkpoint::new(&path.with_extension("jsonl"), &experiment).map_err(said)?;
+    Checkpoint::open(&path.with_extension("jsonl"), &experiment, false).map_err(said)?;
     Ok(String::new())
 }
 
@@ -164,20 +165,15 @@ pub(crate) fn learning(path: &Path, bytes: &[u8]) -> Answer {
         _ => (options.selection.pairs, options.evaluations) = (vec!["B:A".into()], Some(10)),
     }
     let experiment = Experiment::of_recordings(&[path.into()], &options).map_err(said)?;
-    let folder = &mut ResultFolder::new("unwritten").unwrap();
-    match experiment.has_teams() {
-        true => experiment.learn_team(&()).map_err(said)?.add_to(folder),
-        false => experiment.learn(&()).map_err(said)?.add_to(folder),
-    }
+    experiment.report(&()).map_err(said)?;
     Ok(String::new())
 }
 
 pub(crate) fn mapping(path: &Path, _: &[u8]) -> Answer {
-    let mut changes = Changes::default();
-    changes.mapping = Some(Mapping::load(path).map_err(said)?);
+    let mapping = Mapping::load(path).map_err(said)?;
     let stored = path.parent().unwrap().with_file_name("stored");
-    changes.swaps.push(("tree.drill".into(), stored.join("mapped.drill")));
-    let scenario = Scenario::load_with(stored.join("field.toml"), &changes).map_err(said);
+    let changes = Changes::new().swap("tree.drill", stored.join("mapped.drill"));
+    let scenario = load_mapped(&stored.join("field.toml"), changes, mapping).map_err(said);
     Ok(scenario.and_then(|it| go_on(it.start(1))).unwrap_or_else(|it| it))
 }
 
@@ -188,11 +184,11 @@ pub(crate) fn odds(path: &Path, _: &[u8]) -> Answer {
     let mut odds = Odds::load(analysis).map_err(said)?;
     match ending {
         "json" => odds.resume(path, 0.5).map_err(said)?,
-        "csv" => odds.add_runs(path, Some("stand"), &ReadOptions::default()).map_err(said)?,
-        _ => _ = odds.add_runs(&stored.join("runs"), Some("stand"), &ReadOptions::default()),
+        "csv" => odds.add_runs(path, Some("stand"), &Default::default()).map_err(said)?,
+        _ => _ = odds.add_runs(stored.join("runs"), Some("stand"), &Default::default()),
     }
-    _ = odds.add_runs(&stored.join("runs"), Some("run"), &ReadOptions::default());
-    odds.analyze(1).map_err(said)?.add_to(&mut ResultFolder::new("unwritten").unwrap());
+    _ = odds.add_runs(stored.join("runs"), Some("run"), &Default::default());
+    odds.analyze(1).map_err(said)?;
     Ok(String::new())
 }
 
@@ -204,7 +200,7 @@ pub(crate) fn save(path: &Path, bytes: &[u8]) -> Answer {
     if path.extension().unwrap() == "jsonl" {
         let file = path.parent().unwrap().with_file_name("experiment.toml");
         let load = || Experiment::load(file, &Options::default()).unwrap();
-        return Checkpoint::resume(path, EXPERIMENT.get_or_init(load))
+        return Checkpoint::open(path, EXPERIMENT.get_or_init(load), true)
             .map(|_| String::new())
             .map_err(said);
     }

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use drillmaster::{ReadOptions, read_recording, write_recording};
+use drillmaster::unsupported::{read_recording, write_recording};
+use drillmaster_formats::ReadOptions;
 use drillmaster_link::dis::{Encoder, Version};
 use drillmaster_link::exercise::{Identifier, Message, messages};
 
@@ -72,7 +73,7 @@ pub(crate) fn lay_out(folder: &Path) {
 
     for name in ["tree", "network", "task", "model"] {
         let paths = ["drill", "btcpp.xml"].map(|it| folder.join(format!("stored/{name}.{it}")));
-        _ = drillmaster::convert_behavior(&paths[0], &paths[1], None);
+        _ = drillmaster::convert_behavior(&paths[0], &paths[1]);
     }
 
     let frames = fs::read_to_string(source("../link/tests/link/rti/pitch-frames.txt")).unwrap();

@@ -3,7 +3,9 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use drillmaster::{ReadOptions, Recording, read_recording};
+use drillmaster::unsupported::read_recording;
+use drillmaster_formats::ReadOptions;
+use drillmaster_world::Recording;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 

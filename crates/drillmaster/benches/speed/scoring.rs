@@ -4,12 +4,12 @@ use std::hint::black_box;
 use std::sync::Arc;
 use std::time::Instant;
 
-use drillmaster::learning::{Experiment, Method, Thesis};
-use drillmaster::{Pair, Recording, Scenario, write_recording};
+use drillmaster::Scenario;
+use drillmaster::unsupported::{Experiment, Method, write_recording};
 use drillmaster_behavior::Source;
-use drillmaster_learn::objective;
+use drillmaster_learn::{Thesis, objective};
 use drillmaster_sim::OpenGround;
-use drillmaster_world::{Drill, Episode, Outcome, Simulator, Trial, Vec2};
+use drillmaster_world::{Drill, Episode, Outcome, Pair, Recording, Simulator, Trial, Vec2};
 
 use crate::{Row, Target, cpu_seconds, medians, python};
 
@@ -39,8 +39,10 @@ fn recording() -> Recording {
         entity = [{{ name = 'F', position = [0, 0], behavior = 'a.drill', arguments.target = 'W' }}, {{ name = 'W', route = [[0, 40], {}] }}]",
         String::from_iter((1..60).map(stop))
     );
-    let mut recording =
-        Scenario::parse("walk", &text, &[("a.drill", &follower(30.0))]).unwrap().record(1);
+    let mut recording = drillmaster::unsupported::record(
+        &Scenario::parse("walk", &text, &[("a.drill", &follower(30.0))]).unwrap(),
+        1,
+    );
     for track in &mut recording.tracks {
         let on_seconds = |&row: &usize| (track.times[row] - track.times[row].round()).abs() < 1e-6;
         *track = track.select(&Vec::from_iter((0..track.times.len()).filter(on_seconds)));

@@ -52,11 +52,7 @@ fn errors(seed: u64, is_given: bool, shows: bool) -> (usize, [f64; 3]) {
     ];
     let errors = predicted.map(|seconds| seconds / truth - 1.0);
     if shows && errors[0].abs() > WITHIN {
-        println!(
-            "{seed}: {walker:?} {errors:.3?}\n{}{}",
-            learned.best().source().text(),
-            learned.summary()
-        );
+        println!("{seed}: {walker:?} {errors:.3?}\n{}{}", learned.best().text(), learned.summary());
     }
     (walker.law, errors)
 }

@@ -13,9 +13,9 @@ mod turns;
 #[path = "../../tests/support/walkers.rs"]
 mod walkers;
 
-use drillmaster::learning::{Experiment, TeamResult};
-use drillmaster::{Behavior, Recording, Stage, Team, replay_team};
-use drillmaster_world::{Polyline, Track};
+use drillmaster::Behavior;
+use drillmaster::unsupported::{Experiment, Stage, TeamResult, replay_team};
+use drillmaster_world::{Polyline, Recording, Team, Track};
 
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();

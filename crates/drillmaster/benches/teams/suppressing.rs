@@ -1,7 +1,8 @@
 //! Suppressing fire from one recording, on new routes past an enemy.
 
-use drillmaster::{Recording, Scenario, Stage, Team, replay_team};
-use drillmaster_world::{Polyline, Track, Vec2};
+use drillmaster::Scenario;
+use drillmaster::unsupported::{Stage, replay_team};
+use drillmaster_world::{Polyline, Recording, Team, Track, Vec2};
 
 use crate::learn;
 use crate::overwatch::{Tactic, check_run, new_route};
@@ -12,7 +13,8 @@ const SCENARIO: &str =
 const RANGE: f64 = 120.0;
 
 pub(crate) fn run(routes: u64) {
-    let learned = learn(Scenario::load(SCENARIO).unwrap().record(1), 2, None);
+    let learned =
+        learn(drillmaster::unsupported::record(&Scenario::load(SCENARIO).unwrap(), 1), 2, None);
     let (mut passed, mut exposed, mut covered) = (0, 0, 0);
     let (mut rounds, mut in_a_bound, mut in_range) = (0, 0, 0);
     for route in (0..routes).map(new_route) {

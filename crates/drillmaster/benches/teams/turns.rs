@@ -1,7 +1,7 @@
 //! Bounding overwatch from one recording, checked on new routes.
 
-use drillmaster::{Recording, Scenario};
-use drillmaster_world::{Polyline, Stance, Vec2};
+use drillmaster::Scenario;
+use drillmaster_world::{Polyline, Recording, Stance, Vec2};
 
 use crate::overwatch::{Tactic, check_run, new_route, parse_route, run_pair};
 use crate::scripts::Script;
@@ -34,7 +34,10 @@ pub(crate) fn run(routes: u64, shows: bool, has_examples: bool, has_scripts: boo
     );
     let route = parse_route(&std::fs::read_to_string(format!("{EXAMPLE}/route.csv")).unwrap());
     let example = |tactic: Tactic| {
-        Scenario::load(format!("{EXAMPLE}/{}.toml", tactic.name())).unwrap().record(1)
+        drillmaster::unsupported::record(
+            &Scenario::load(format!("{EXAMPLE}/{}.toml", tactic.name())).unwrap(),
+            1,
+        )
     };
     let trial = Trial { routes, shows, is_in_scenario: false };
     if has_examples {
@@ -73,7 +76,7 @@ impl Trial {
 
     fn cells(self, tactic: Tactic, recording: Recording, given: Option<Polyline>) -> String {
         let learned = learn(recording, 2, given);
-        let (text, mut errors, mut confused) = (learned.best().source().text(), Vec::new(), 0);
+        let (text, mut errors, mut confused) = (learned.best().text(), Vec::new(), 0);
         for route in (0..self.routes).map(new_route) {
             let run = match self.is_in_scenario {
                 true => run_pair([text; 2], &route),

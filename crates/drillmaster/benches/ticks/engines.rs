@@ -4,8 +4,9 @@ use std::marker::PhantomData;
 
 use bonsai_bt::{BT, Event, UpdateArgs};
 use drillmaster::runtime::{
-    ActionId, Call, Dimension, Entity, EntityId, Host, ObservationId, Runtime, Status, Vocabulary,
+    ActionId, Call, Entity, EntityId, Host, ObservationId, Runtime, Status, Vocabulary,
 };
+use drillmaster_behavior::Dimension;
 
 use crate::trees::{Shape, Tree};
 use crate::world::{Action, ENTITIES, Test, World};

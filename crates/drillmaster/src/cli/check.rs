@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::behavior::diagnose;
 use crate::hla::Mapping;
-use crate::{Behavior, Error, Result, read_text};
+use crate::{Error, Result, read_text};
 use clap::Args;
 use drillmaster_behavior::ast::Expr;
 use drillmaster_behavior::{Source, Vocabulary};
@@ -103,7 +104,7 @@ fn check(path: &Path, vocabulary: &Vocabulary) -> CheckedFile {
             };
         }
     };
-    let found = Behavior::diagnose(&source, vocabulary);
+    let found = diagnose(&source, vocabulary);
     let (ok, rendered) =
         (!found.iter().any(|diagnostic| diagnostic.is_error()), source.render(&found));
     let diagnostics = found.into_iter().map(|diagnostic| {

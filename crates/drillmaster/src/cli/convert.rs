@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use crate::exchange::are_behaviors;
-use crate::{Error, Result, add_noise, convert_behavior, shuffle_names, write_recording};
+use crate::exchange::convert_mapped;
+use crate::{Error, Result, add_noise, shuffle_names, write_recording};
 use clap::{Args, ValueEnum};
 use drillmaster_formats::read_merged;
 use drillmaster_world::{Coordinates, Geodetic, LocalFrame};
@@ -73,7 +74,7 @@ fn behavior(arguments: &Arguments) -> Result<()> {
         let options = "--origin, --coordinates, --noise and --shuffle-names";
         return Err(Error::input(format!("{options} are for recordings, not for behaviors")));
     }
-    for note in convert_behavior(input, output, arguments.mapping.load()?.as_ref())? {
+    for note in convert_mapped(input, output, arguments.mapping.load()?.as_ref())? {
         tracing::warn!("{note}");
     }
     Ok(())

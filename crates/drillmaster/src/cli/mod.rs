@@ -32,7 +32,6 @@ use crate::Result;
 use clap::{Parser, Subcommand};
 
 pub(crate) use self::demo::LIFELINE;
-pub(crate) use self::learn::spare_recordings;
 pub use self::learn::{Cluster, Request, set_cluster};
 
 static LAUNCHER: OnceLock<Vec<OsString>> = OnceLock::new();

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::{Odds, ReadOptions, Result, ResultFolder};
 use clap::Args;
-use drillmaster_formats::{Decimal, Delimiter};
+use drillmaster_formats::{self as formats, Decimal, Delimiter};
 
 use super::console;
 
@@ -46,14 +46,14 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         odds.resume(earlier, arguments.keep)?;
     }
     let Arguments { delimiter, decimal, .. } = arguments;
-    let options = ReadOptions { delimiter, decimal, ..ReadOptions::default() };
+    let options = ReadOptions(formats::ReadOptions { delimiter, decimal, ..Default::default() });
     for runs in &arguments.runs {
         match runs.to_str().filter(|_| !runs.exists()).and_then(|text| text.split_once('=')) {
             Some((strategy, path)) => odds.add_runs(Path::new(path), Some(strategy), &options)?,
             None => odds.add_runs(runs, None, &options)?,
         }
     }
-    let analysis = odds.analyze(arguments.seed)?;
+    let analysis = odds.analysis(arguments.seed)?;
     if let Some(mut folder) = folder {
         analysis.add_to(&mut folder);
         folder.write()?;

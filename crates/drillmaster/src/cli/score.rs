@@ -6,8 +6,8 @@ use crate::{Behavior, Error, Result, ResultFolder, score, score_teams};
 use clap::Args;
 
 use super::console;
-use super::learn::spare_recordings;
 use super::subjects::SubjectArguments;
+use crate::files::spare_recordings;
 
 #[derive(Args)]
 #[command(override_usage = "drillmaster score [OPTIONS] --out <DIR> <BEHAVIOR>... <RECORDING>...")]

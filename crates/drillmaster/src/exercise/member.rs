@@ -21,7 +21,7 @@ const LONGEST_WAIT: f64 = 1.0;
 
 /// Steps a run in time with an exercise. The run's own entities are published, and those of the
 /// others come and go in its world.
-pub struct Member {
+pub(crate) struct Member {
     exercise: Box<dyn Exercise>,
     ground: Ground,
     mapping: Mapping,
@@ -42,7 +42,7 @@ pub struct Member {
 /// What passed between a run and its exercise.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct ExerciseSummary {
+pub(crate) struct ExerciseSummary {
     /// How many messages we sent.
     pub sent: u64,
     /// How many came.
@@ -56,7 +56,7 @@ pub struct ExerciseSummary {
 impl Member {
     /// Starts a run in an exercise whose clock has just started. `origin` is the place on earth of
     /// a scenario that has none.
-    pub fn start(
+    pub(crate) fn start(
         exercise: Box<dyn Exercise>,
         scenario: &Scenario,
         settings: Settings,
@@ -90,17 +90,17 @@ impl Member {
     }
 
     /// Whether the exercise has been ended for good.
-    pub fn is_over(&self) -> bool {
+    pub(crate) fn is_over(&self) -> bool {
         self.is_over
     }
 
     /// Whether it waits for the exercise to start or go on.
-    pub fn is_paused(&self) -> bool {
+    pub(crate) fn is_paused(&self) -> bool {
         self.is_paused
     }
 
     /// Waits for at most a second of the exercise, and then steps the run if that is due.
-    pub fn step(&mut self, running: &mut Running) -> Result<()> {
+    pub(crate) fn step(&mut self, running: &mut Running) -> Result<()> {
         let (step, world) = (self.ground.scenario.0.step(), &mut running.simulation);
         self.welcome(world)?;
         let elapsed = step * f64::from(self.turn) / f64::from(self.turns);
@@ -132,7 +132,7 @@ impl Member {
     }
 
     /// Tells how our entities ended, takes them out of the exercise, and leaves it.
-    pub fn leave(&mut self, running: &mut Running) -> Result<()> {
+    pub(crate) fn leave(&mut self, running: &mut Running) -> Result<()> {
         let (step, world) = (self.ground.scenario.0.step(), &mut running.simulation);
         let end = self.time + if self.turn == 0 { 0.0 } else { step };
         self.listen(end.min(self.time + LONGEST_WAIT))?;
@@ -146,7 +146,7 @@ impl Member {
     }
 
     /// Adds what passed to a run's summary.
-    pub fn sum_up(&self, run: &mut Run) {
+    pub(crate) fn sum_up(&self, run: &mut Run) {
         let left_out = counts(&self.exercise.oddities().and(&self.others.oddities));
         let remote_entities = self.others.count();
         run.summary.exercise = Some(ExerciseSummary { remote_entities, left_out, ..self.summary });

@@ -7,9 +7,9 @@ mod ours;
 mod recorder;
 mod settings;
 
-pub use self::member::{ExerciseSummary, Member};
-pub use self::recorder::{RecordSummary, Recorder};
-pub use self::settings::{SPEEDS, Settings};
+pub(crate) use self::member::{ExerciseSummary, Member};
+pub(crate) use self::recorder::Recorder;
+pub(crate) use self::settings::{SPEEDS, Settings};
 use crate::Error;
 
 /// The outcome of a run that the others have ended.

@@ -21,7 +21,7 @@ const SYNC_INTERVAL: Duration = Duration::from_millis(500);
 
 /// Appends an exercise to a track CSV file and its events. Whatever [`advance`](Self::advance) has
 /// received is in the files when it returns, and they can be read at any moment.
-pub struct Recorder<'a> {
+pub(crate) struct Recorder<'a> {
     exercise: &'a mut dyn Exercise,
     sampler: Sampler,
     lines: LiveLines,
@@ -37,7 +37,7 @@ pub struct Recorder<'a> {
 /// What has been recorded.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct RecordSummary {
+pub(crate) struct RecordSummary {
     /// Of this format.
     pub version: u32,
     /// The file of tracks.
@@ -79,7 +79,7 @@ fn cannot_write(path: &Path, error: &io::Error) -> String {
 impl<'a> Recorder<'a> {
     /// Starts the track CSV file `path`, and the file of events beside it. The time-outs of
     /// `sampling` are the exercise's. `frame` becomes the recording's origin.
-    pub fn start(
+    pub(crate) fn start(
         exercise: &'a mut dyn Exercise,
         path: &Path,
         sampling: Sampling,
@@ -112,7 +112,7 @@ impl<'a> Recorder<'a> {
     }
 
     /// Records until the exercise's clock reads `time`. Says whether anything came.
-    pub fn advance(&mut self, time: f64) -> Result<bool> {
+    pub(crate) fn advance(&mut self, time: f64) -> Result<bool> {
         let advanced = self.exercise.advance(time, &mut self.received);
         let has_news = !self.received.is_empty();
         for stamped in self.received.drain(..) {
@@ -132,18 +132,18 @@ impl<'a> Recorder<'a> {
     }
 
     /// Whether the exercise has been declared to be over.
-    pub fn is_over(&self) -> bool {
+    pub(crate) fn is_over(&self) -> bool {
         self.is_over
     }
 
     /// What has been recorded so far.
-    pub fn summary(&self) -> RecordSummary {
+    pub(crate) fn summary(&self) -> RecordSummary {
         let left_out = counts(&self.exercise.oddities().and(self.sampler.oddities()));
         RecordSummary { left_out, ..self.summary.clone() }
     }
 
     /// Leaves the exercise and closes the files. Without any entity, they are removed.
-    pub fn finish(self) -> Result<RecordSummary> {
+    pub(crate) fn finish(self) -> Result<RecordSummary> {
         let summary = self.summary();
         let Self { exercise, sampler, tracks, events, syncer: (syncer, alive), .. } = self;
         drop((alive, tracks.file, events.file));

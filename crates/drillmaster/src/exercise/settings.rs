@@ -17,7 +17,7 @@ use crate::document::{Document, span_of, unknown};
 use crate::{Result, Scenario};
 
 /// The slowest and fastest that an exercise may run, as multiples of real time.
-pub const SPEEDS: RangeInclusive<f64> = 0.01..=1e6;
+pub(crate) const SPEEDS: RangeInclusive<f64> = 0.01..=1e6;
 /// A site and an application that other tools are unlikely to have by default.
 const USUAL_APPLICATION: Identifier = Identifier::new(1, 4800, 0);
 
@@ -61,7 +61,7 @@ struct DisTable {
 
 /// How a scenario's entities take part in an exercise, over any protocol.
 #[derive(Clone, Debug)]
-pub struct Settings {
+pub(crate) struct Settings {
     /// Our site and application. Entities are numbered from 1 within it.
     pub application: Identifier,
     /// Of the entities whose identifiers are stated.
@@ -82,7 +82,7 @@ pub struct Settings {
 
 impl Settings {
     /// Reads them from the file that `scenario` was loaded from.
-    pub fn load(path: &Path, scenario: &Scenario) -> Result<Self> {
+    pub(crate) fn load(path: &Path, scenario: &Scenario) -> Result<Self> {
         let document = Document::of_any_size(path)?;
         Self::read(document.parse::<File>()?.exercise, &document, scenario)
     }

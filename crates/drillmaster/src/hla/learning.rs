@@ -97,7 +97,7 @@ pub(crate) fn learn(
     let staging = experiment.stage.staging(true);
     if let Some(start) = &experiment.start {
         let words = staging.vocabulary();
-        check_drill(start.source().file_name(), &start.drill_for(&[], words)?, words, &model)?;
+        check_drill(start.name(), &start.drill_for(&[], words)?, words, &model)?;
     }
     let outside = match farm.filter(|_| experiment.scores_outside()) {
         Some(_) => Outside::unopened(options, &experiment.stage, sources(experiment))?,

@@ -42,8 +42,7 @@ impl Exercise for Attended {
 
 /// Joins a federation to record it. It holds nobody up, unless it is to load a scenario: it then
 /// starts that, and keeps time with the simulator.
-#[doc(hidden)]
-pub fn listen(options: &HlaOptions, seed: u64) -> Result<Box<dyn Exercise>> {
+pub(crate) fn listen(options: &HlaOptions, seed: u64) -> Result<Box<dyn Exercise>> {
     let mut settings = options.only_settings()?;
     if options.load.is_none() && !options.is_real_time {
         settings.timing = Timing::Listening;

@@ -17,15 +17,15 @@ mod site;
 
 use drillmaster_link::hla::federation::FederationError;
 
-pub use self::learning::ExternalSummary;
+pub(crate) use self::learning::ExternalSummary;
 pub(crate) use self::learning::{confirm_team, learn, serve_learning};
-pub use self::listening::listen;
-pub(crate) use self::options::HlaTable;
-pub use self::options::{HlaOptions, Mapping};
-pub use self::publishing::publish;
+pub(crate) use self::listening::listen;
+pub use self::options::Mapping;
+pub(crate) use self::options::{HlaOptions, HlaTable};
+pub(crate) use self::publishing::publish;
 pub(crate) use self::running::run_attended;
-pub use self::running::{Interrupted, run};
-pub use self::serving::{Serving, serve};
+pub(crate) use self::running::{Interrupted, run};
+pub(crate) use self::serving::{Serving, serve};
 use crate::Error;
 
 fn failed(error: FederationError) -> Error {

@@ -15,8 +15,7 @@ struct Publishing {
 
 /// Joins a federation as an exercise for a [`Member`](crate::exercise::Member), whose clock runs at
 /// most `speed` times as fast as the wall's.
-#[doc(hidden)]
-pub fn publish(options: &HlaOptions, speed: f64) -> Result<Box<dyn Exercise>> {
+pub(crate) fn publish(options: &HlaOptions, speed: f64) -> Result<Box<dyn Exercise>> {
     let mut settings = options.only_settings()?;
     settings.speed = speed;
     let site = Site::open(options, vec![settings])?.remove(0);

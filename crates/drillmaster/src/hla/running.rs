@@ -18,7 +18,7 @@ const USUAL_DURATION: f64 = 3600.0;
 /// Why a run in a federation did not come to its end, and what it had come to.
 #[derive(Debug)]
 #[non_exhaustive]
-pub struct Interrupted {
+pub(crate) struct Interrupted {
     /// The cause.
     pub error: Error,
     /// None if it never began.
@@ -34,7 +34,7 @@ impl From<Error> for Interrupted {
 /// Controls a federation's entities: those that have behaviors in the scenario at `path` or, if
 /// that is a `.drill` file, those that are marked `[c]`. `goes_on` is told the seconds so far before
 /// each step. If the options start the simulator, a run that is interrupted starts over with a new one.
-pub fn run(
+pub(crate) fn run(
     path: &Path,
     changes: &Changes,
     options: &HlaOptions,
@@ -150,7 +150,7 @@ fn conduct(
     if was_ended {
         ENDED.clone_into(&mut run.summary.result.outcome);
     }
-    let refusals = run.recording().events.iter().filter(|it| it.name == "task refused").count();
+    let refusals = run.recording.events.iter().filter(|it| it.name == "task refused").count();
     if refusals > 0 {
         tracing::warn!("the simulator refused {refusals} tasks; see `task refused` in the events");
     }

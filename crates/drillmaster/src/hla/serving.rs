@@ -14,7 +14,7 @@ use crate::{Changes, Error, Result, Scenario};
 /// What [`serve`] simulates.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Serving {
+pub(crate) struct Serving {
     /// The files of the scenarios that can be loaded. A lone one is loaded at once.
     pub scenarios: Vec<PathBuf>,
     /// Of a scenario that is loaded without one.
@@ -71,7 +71,7 @@ impl Served for BuiltIn {
 
 /// Joins a federation as its simulator, tells `ready` the RTI's address, and serves until the RTI
 /// is lost or `goes_on` says no.
-pub fn serve(
+pub(crate) fn serve(
     serving: &Serving,
     options: &HlaOptions,
     ready: impl FnOnce(&str) -> Result<()>,

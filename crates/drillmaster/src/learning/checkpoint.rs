@@ -40,15 +40,10 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
-    /// Starts afresh, in the place of any earlier checkpoint.
-    pub fn new(path: &Path, experiment: &Experiment) -> Result<Self> {
-        Self::of(path, fingerprint(experiment)?, false)
-    }
-
-    /// Goes on from the checkpoint at `path`, which must be of the same inputs. Only the number of
-    /// evaluations or epochs may differ. If there is none, this starts afresh.
-    pub fn resume(path: &Path, experiment: &Experiment) -> Result<Self> {
-        Self::of(path, fingerprint(experiment)?, true)
+    /// Starts afresh, in the place of any earlier checkpoint; or if it `resumes`, goes on from one
+    /// at `path`. That must be of the same inputs, but for the number of evaluations or epochs.
+    pub fn open(path: &Path, experiment: &Experiment, resumes: bool) -> Result<Self> {
+        Self::of(path, fingerprint(experiment)?, resumes)
     }
 
     pub(super) fn of(path: &Path, inputs: Fingerprint, resumes: bool) -> Result<Self> {
@@ -101,7 +96,7 @@ impl Checkpoint {
         write_atomically(&self.path, self.header + &lines)
     }
 
-    fn open(&self) -> io::Result<File> {
+    fn open_journal(&self) -> io::Result<File> {
         self.path.parent().map_or(Ok(()), fs::create_dir_all)?;
         let mut file = File::options().create(true).append(true).open(&self.path)?;
         // A file system that has no locks is no reason to refuse.
@@ -118,7 +113,7 @@ impl Checkpoint {
 
 impl Watcher for Checkpoint {
     fn accepted(&self) -> Result<(), LearnError> {
-        let file = self.open().map_err(|error| match error.kind() {
+        let file = self.open_journal().map_err(|error| match error.kind() {
             io::ErrorKind::WouldBlock => LearnError::Input(format!(
                 "another run is writing {}; wait for it, or name another folder with --out",
                 self.path.display()

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use drillmaster_behavior::ast::{Feature, Item};
 use drillmaster_learn::{
-    Algorithm, Evaluate, Farm, Objective, Problem, Refinement, Skeleton, Thesis, Watcher,
+    Algorithm, Evaluate, Objective, Problem, Refinement, Skeleton, Thesis, Watcher,
 };
 use drillmaster_world::{Pair, Setting, Simulator, Team};
 use serde_json::{Value, json};
@@ -13,9 +13,9 @@ use serde_json::{Value, json};
 use super::farming::{Dispatcher, inside, with_threads};
 use super::fingerprint::fingerprint;
 use super::practice::Regimen;
-use super::{LearningResult, Worker};
+use super::{Farm, LearningResult, Worker};
 use crate::hla::{self, HlaOptions};
-use crate::{Behavior, Error, Result, Stage};
+use crate::{Behavior, Error, Report, Result, Stage};
 
 /// What to learn, from what, and scored how.
 #[non_exhaustive]
@@ -134,7 +134,20 @@ impl Experiment {
         &self.recordings
     }
 
-    /// Learns, on the threads of the current `rayon` pool; their number does not change the
+    /// Learns in whichever way its kind needs.
+    pub fn report(self, watcher: &dyn Watcher) -> Result<Report> {
+        let recordings = self.recordings.clone();
+        let report = if self.is_practice() {
+            self.practice(watcher)?.report()
+        } else if self.has_teams() {
+            self.learn_team(watcher)?.report()
+        } else {
+            self.learn(watcher)?.report()
+        };
+        Ok(report.made_from(&recordings))
+    }
+
+    /// Learns from pairs, on the threads of the current `rayon` pool; their number does not change the
     /// result. `&()` is a watcher that does nothing.
     pub fn learn(mut self, watcher: &dyn Watcher) -> Result<LearningResult> {
         let simulator = self.stage.simulator()?;
@@ -217,14 +230,14 @@ impl Experiment {
         let Some(start) = &self.start else { return Ok(Skeleton::blank(self.features.clone())) };
         let mut file = start.source().file().clone();
         file.items.extend(self.features.iter().cloned().map(Item::Feature));
-        let name = start.source().file_name();
+        let name = start.name();
         Skeleton::around(file).map_err(|error| Error::input(format!("{name}: {error}")))
     }
 
     fn known_body(&self, simulator: &dyn Simulator) -> Result<Vec<(Setting, f64)>> {
         let Some(start) = &self.start else { return Ok(self.body.clone()) };
         if start.source().file().blocks().any(|block| block.label.is_some()) {
-            let name = start.source().file_name();
+            let name = start.name();
             tracing::warn!(
                 "{name}: its `individual` blocks are not used, and the result has none of them"
             );

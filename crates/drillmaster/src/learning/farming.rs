@@ -5,9 +5,10 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 
-use drillmaster_learn::{Evaluate, Farm, LearnError, answer, ask};
+use drillmaster_learn::{self as learn, Evaluate, LearnError, answer, ask};
 
 use super::fingerprint::{Fingerprint, differences};
+use crate::api::Failure;
 use crate::{Error, Result};
 
 /// A job, with the inputs that it is meant for.
@@ -17,16 +18,40 @@ pub(crate) type Answer = (Vec<u8>, usize);
 /// How a worker does a job, once it is prepared.
 pub(crate) type Work<'a> = dyn Fn(&[u8]) -> Result<Answer, LearnError> + 'a;
 
+/// Carries a search's evaluations to [`Worker`]s elsewhere, as bytes that it need not understand.
+/// See `examples/farm.rs`.
+pub trait Farm: Send + Sync {
+    /// How many evaluations it can have under way at once.
+    fn width(&self) -> usize;
+
+    /// Has any worker evaluate a job, and waits for the answer. It is called from many threads. A
+    /// job may safely be done twice, so one whose worker is lost should go to another.
+    fn evaluate(&self, job: &[u8]) -> Result<Vec<u8>>;
+}
+
+/// The user's farm, with the search's type of error.
+struct Carrier(Arc<dyn Farm>);
+
+impl learn::Farm for Carrier {
+    fn width(&self) -> usize {
+        self.0.width()
+    }
+
+    fn evaluate(&self, job: &[u8]) -> Result<Vec<u8>, LearnError> {
+        Ok(self.0.evaluate(job)?)
+    }
+}
+
 /// The user's farm, as one search uses it.
 pub(crate) struct Dispatcher {
-    farm: Arc<dyn Farm>,
+    farm: Carrier,
     inputs: Fingerprint,
     outside_runs: AtomicUsize,
 }
 
 impl Dispatcher {
     pub(super) fn new(farm: Arc<dyn Farm>, inputs: Fingerprint) -> Self {
-        Self { farm, inputs, outside_runs: AtomicUsize::new(0) }
+        Self { farm: Carrier(farm), inputs, outside_runs: AtomicUsize::new(0) }
     }
 
     pub(crate) fn outside_runs(&self) -> usize {
@@ -34,13 +59,13 @@ impl Dispatcher {
     }
 }
 
-impl Farm for Dispatcher {
+impl learn::Farm for Dispatcher {
     fn width(&self) -> usize {
         self.farm.width()
     }
 
     fn evaluate(&self, job: &[u8]) -> Result<Vec<u8>, LearnError> {
-        let (answer, runs): Answer = ask(&*self.farm, &(&self.inputs, job))?;
+        let (answer, runs): Answer = ask(&self.farm, &(&self.inputs, job))?;
         self.outside_runs.fetch_add(runs, Ordering::Relaxed);
         Ok(answer)
     }
@@ -57,13 +82,15 @@ pub(crate) fn with_threads<T: Send>(width: usize, search: impl FnOnce() -> T + S
 
 /// The far end of a [`Farm`]: a world of its own, in which it does one job after another.
 ///
-/// Make one from the same [`Experiment`](super::Experiment::worker) or
-/// [`Practice`](super::Practice::worker) as the search. It refuses the jobs of any other.
+/// Make one from the same [`Learning`](crate::Learning::worker) or
+/// [`Practice`](crate::Practice::worker) as the search, in the same release. It refuses the jobs
+/// of any other.
 #[derive(Debug)]
 pub struct Worker {
     line: Mutex<Option<Line>>,
     /// What it has prepared borrows from its inputs, so it lives on the stack of this thread.
     thread: Option<JoinHandle<()>>,
+    failure: Failure,
 }
 
 type Line = (Sender<Vec<u8>>, Receiver<Result<Vec<u8>>>);
@@ -92,7 +119,14 @@ impl Worker {
             let _ = served.map_err(|error| outbox.send(Err(error)));
         });
         answers.recv().map_err(|_| crashed())??;
-        Ok(Self { line: Mutex::new(Some((jobs, answers))), thread: Some(thread) })
+        let line = Mutex::new(Some((jobs, answers)));
+        Ok(Self { line, thread: Some(thread), failure: Failure::default() })
+    }
+
+    /// Has it give no answer once an objective has failed.
+    pub(crate) fn minding(mut self, failure: Failure) -> Self {
+        self.failure = failure;
+        self
     }
 
     /// The answer to a job that [`Farm::evaluate`] was given.
@@ -100,7 +134,8 @@ impl Worker {
         let line = self.line.lock().unwrap_or_else(PoisonError::into_inner);
         let (jobs, answers) = line.as_ref().expect("only dropping hangs up");
         jobs.send(job.to_vec()).map_err(|_| crashed())?;
-        answers.recv().map_err(|_| crashed())?
+        let answer = answers.recv().map_err(|_| crashed())?;
+        self.failure.check().and(answer)
     }
 }
 

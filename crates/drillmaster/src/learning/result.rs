@@ -1,6 +1,5 @@
 //! What learning found, as the files of a result folder.
 
-use drillmaster_formats::{events_jsonl, track_csv};
 use drillmaster_learn::{Finalist, Learned};
 use drillmaster_report::Rendered;
 use drillmaster_world::{Recording, Simulator};
@@ -10,7 +9,7 @@ use super::{Experiment, LearningSummary, tracks, writing};
 use crate::hla::ExternalSummary;
 use crate::score::named;
 use crate::validation::{add_report, learning_report, validate};
-use crate::{Behavior, Error, Result, ResultFolder};
+use crate::{Behavior, Error, Report, Result, ResultFolder};
 
 /// What learning found.
 #[derive(Debug)]
@@ -32,7 +31,7 @@ impl LearningResult {
         let vocabulary = simulator.vocabulary();
         let written = |name: &str, finalist: &Finalist| {
             let text = writing::text(&finalist.file, experiment);
-            Behavior::parse(name, &text, vocabulary).map_err(Error::failure)
+            Behavior::checked(name, &text, vocabulary).map_err(Error::failure)
         };
         let best = written("best.drill", &learned.best)?;
         let front = (learned.front.iter())
@@ -66,14 +65,10 @@ impl LearningResult {
         &self.best
     }
 
-    /// The best of each size that gains on all smaller ones, smallest first.
-    pub fn front(&self) -> &[Behavior] {
-        &self.front
-    }
-
-    /// The subjects as the best behavior moves them, and their targets.
-    pub fn tracks(&self) -> &Recording {
-        &self.tracks
+    pub(super) fn report(self) -> Report {
+        let account = format!("{}\n{}", self.summary, self.summary.validation);
+        let report = Report::new(account, |folder| self.add_to(folder));
+        report.with_behaviors(&self.best, &self.front).with_tracks(self.tracks)
     }
 
     /// How it came out.
@@ -84,14 +79,10 @@ impl LearningResult {
     /// Adds `best.drill`, `front/`, `summary.json`, `tracks.csv`, `events.jsonl`, `report.html` and
     /// its pictures.
     pub fn add_to(&self, folder: &mut ResultFolder) {
-        for behavior in [&self.best].into_iter().chain(&self.front) {
-            folder.add(behavior.source().file_name(), behavior.source().text());
-        }
+        folder.add_behaviors([&self.best].into_iter().chain(&self.front));
         folder.supersede("front", "nodes-");
-        folder.add("tracks.csv", track_csv(&self.tracks));
-        folder.add("events.jsonl", events_jsonl(&self.tracks.events));
+        folder.add_tracks(&self.tracks);
         add_report(&self.report, folder);
-        let summary = serde_json::to_string_pretty(&self.summary).expect("a summary is valid JSON");
-        folder.add("summary.json", summary + "\n");
+        folder.add_summary(&self.summary);
     }
 }

@@ -15,10 +15,7 @@ pub(super) fn text(learned: &File, experiment: &Experiment) -> String {
     let plain = || Source::parse("", file.to_string()).formatted();
     let Some(start) = &experiment.start else { return plain() };
     edited(start.source(), &file).unwrap_or_else(|| {
-        tracing::warn!(
-            "the layout and comments of {} could not be kept",
-            start.source().file_name()
-        );
+        tracing::warn!("the layout and comments of {} could not be kept", start.name());
         plain()
     })
 }

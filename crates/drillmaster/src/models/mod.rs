@@ -1,12 +1,4 @@
 //! Learning the models of a hand-written behavior: decision trees and neural networks.
-//!
-//! ```no_run
-//! use drillmaster::models::ModelExperiment;
-//!
-//! let result = ModelExperiment::load("soldiers.toml", &Default::default())?.learn()?;
-//! println!("{}", result.summary());
-//! # Ok::<(), drillmaster::Error>(())
-//! ```
 
 mod course;
 mod lesson;
@@ -18,7 +10,6 @@ mod writing;
 
 use std::path::PathBuf;
 
-use drillmaster_formats::{events_jsonl, track_csv};
 use drillmaster_world::Recording;
 use rayon::prelude::*;
 
@@ -26,15 +17,16 @@ pub(crate) use self::course::Course;
 use self::course::{Subject, Taught};
 pub(crate) use self::lesson::{Lesson, Stretch};
 pub(crate) use self::sheet::Sheet;
-pub use self::summary::{Accuracy, ModelSummary, ModelsSummary};
+pub(crate) use self::summary::{Accuracy, ModelSummary, ModelsSummary};
 pub(crate) use self::writing::{ROLE, is_name};
 use crate::{
-    Behavior, Changes, Error, Result, ResultFolder, Run, Scenario, Stage, replay, replay_team,
+    Behavior, Changes, Error, Report, Result, ResultFolder, Run, Scenario, Stage, replay,
+    replay_team,
 };
 
 /// Which models of a behavior to learn, from what, and for whom.
 #[derive(Clone, Debug)]
-pub struct ModelExperiment {
+pub(crate) struct ModelExperiment {
     pub(crate) path: PathBuf,
     pub(crate) skeleton: Behavior,
     pub(crate) sheet: Sheet,
@@ -53,7 +45,7 @@ pub struct ModelExperiment {
 
 /// The learned behavior, how well its models do, and the tables behind them.
 #[derive(Clone, Debug)]
-pub struct ModelResult {
+pub(crate) struct ModelResult {
     best: Option<Behavior>,
     summary: ModelsSummary,
     taught: Vec<Taught>,
@@ -70,12 +62,12 @@ enum Shown {
 
 impl ModelExperiment {
     /// The files that it learns from.
-    pub fn recordings(&self) -> &[PathBuf] {
+    pub(crate) fn recordings(&self) -> &[PathBuf] {
         &self.recordings
     }
 
     /// Learns each model for each role, on the threads of the present `rayon` pool.
-    pub fn learn(&self) -> Result<ModelResult> {
+    pub(crate) fn learn(&self) -> Result<ModelResult> {
         let subjects = self.subjects()?;
         let jobs =
             self.courses.iter().flat_map(|it| (0..self.roles.len()).map(move |role| (it, role)));
@@ -119,37 +111,51 @@ impl ModelExperiment {
                 None => replay_team(best, &lesson.team, &self.stage)?,
             }));
         };
-        let edit = (self.skeleton.source().file_name().into(), best.source().text().to_owned());
+        let edit = (self.skeleton.name().into(), best.text().to_owned());
         let scenario =
             Scenario::load_with(path, &Changes { edit: Some(edit), ..Changes::default() })?;
         Ok(Shown::Trial(scenario.run(self.seed).into()))
     }
 }
 
+impl Shown {
+    fn recording(&self) -> &Recording {
+        match self {
+            Self::Trial(run) => &run.recording,
+            Self::Replay(recording) => recording,
+        }
+    }
+}
+
 impl ModelResult {
+    pub(crate) fn report(&self) -> Report {
+        let report = Report::new(&self.summary, |folder| self.add_to(folder));
+        match self.best.as_ref().zip(self.shown.as_ref()) {
+            Some((best, it)) => {
+                report.with_behaviors(best, &[]).with_tracks(it.recording().clone())
+            }
+            None => report,
+        }
+    }
+
     /// The behavior with its models learned, unless the experiment only asked for its features.
-    pub fn best(&self) -> Option<&Behavior> {
+    pub(crate) fn best(&self) -> Option<&Behavior> {
         self.best.as_ref()
     }
 
     /// What `summary.json` holds.
-    pub fn summary(&self) -> &ModelsSummary {
+    pub(crate) fn summary(&self) -> &ModelsSummary {
         &self.summary
     }
 
     /// Adds `best.drill`, `summary.json`, `report.html`, the `tables`, and the tracks and events of
     /// the learned behavior.
-    pub fn add_to(&self, folder: &mut ResultFolder) {
+    pub(crate) fn add_to(&self, folder: &mut ResultFolder) {
         if let Some(best) = &self.best {
-            folder.add("best.drill", best.source().text());
+            folder.add("best.drill", best.text());
         }
         if let Some(shown) = &self.shown {
-            let recording = match shown {
-                Shown::Trial(run) => run.recording(),
-                Shown::Replay(recording) => recording,
-            };
-            folder.add("tracks.csv", track_csv(recording));
-            folder.add("events.jsonl", events_jsonl(&recording.events));
+            folder.add_tracks(shown.recording());
         }
         let page = report::page(self).finish();
         folder.add("report.html", page.html);
@@ -158,7 +164,6 @@ impl ModelResult {
         }
         folder.supersede("", "model-");
         folder.supersede("tables", "model-");
-        let summary = serde_json::to_string_pretty(&self.summary).expect("a summary is valid JSON");
-        folder.add("summary.json", summary + "\n");
+        folder.add_summary(&self.summary);
     }
 }

@@ -14,7 +14,7 @@ use crate::{Behavior, RunSummary};
 /// What `summary.json` holds.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct ModelsSummary {
+pub(crate) struct ModelsSummary {
     /// Of this format.
     pub version: u32,
     /// Of the networks' first weights, and of the trial.
@@ -33,7 +33,7 @@ pub struct ModelsSummary {
 /// One model of one role.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct ModelSummary {
+pub(crate) struct ModelSummary {
     /// As in the behavior.
     pub name: String,
     /// Whose it is.
@@ -54,7 +54,7 @@ pub struct ModelSummary {
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
 #[non_exhaustive]
-pub enum Accuracy {
+pub(crate) enum Accuracy {
     /// For a model that chooses among answers. One that draws is taken to give the likeliest.
     Answers {
         /// The share that were right.

@@ -63,5 +63,5 @@ pub(super) fn learned(experiment: &ModelExperiment, taught: &[Taught]) -> Result
     for (span, new) in edits.iter().rev() {
         text.replace_range(span.range(), &new.replace('\n', line_end));
     }
-    Behavior::parse("best.drill", &text, &vocabulary())
+    Behavior::checked("best.drill", &text, &vocabulary())
 }

@@ -16,7 +16,7 @@ use crate::{Result, ResultFolder};
 
 /// What [`Odds`](super::Odds) found.
 #[derive(Clone, Debug)]
-pub struct Analysis {
+pub(crate) struct Analysis {
     pub(super) plan: Plan,
     stored: Option<Stored>,
     seed: u64,
@@ -76,7 +76,7 @@ impl Analysis {
     }
 
     /// The contents of `summary.json`.
-    pub fn summary(&self) -> Value {
+    pub(crate) fn summary(&self) -> Value {
         let (plan, names) = (&self.plan, self.plan.names());
         let by_name =
             |values: Vec<Value>| Map::from_iter(plan.variables.iter().cloned().zip(values));
@@ -126,7 +126,7 @@ impl Analysis {
 
     /// Adds `summary.json`, `reasoner.drill`, `report.html` and its pictures, and `evidence.json`
     /// if there were runs.
-    pub fn add_to(&self, folder: &mut ResultFolder) {
+    pub(crate) fn add_to(&self, folder: &mut ResultFolder) {
         folder.add("summary.json", format!("{:#}\n", self.summary()));
         folder.add("reasoner.drill", self.reasoner.as_str());
         if let Some(stored) = &self.stored {

@@ -9,14 +9,14 @@ mod runs;
 
 use std::path::Path;
 
-pub use analysis::Analysis;
+use analysis::Analysis;
 use drillmaster_odds::Evidence;
 use file::Plan;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, ReadOptions, Result, read_text};
+use crate::{Error, ReadOptions, Report, Result, read_text};
 
-/// Strategies with a payoff, and the runs that have been seen of them.
+/// Strategies with a payoff, and the runs that have been seen of them: `drillmaster odds`.
 #[derive(Clone, Debug)]
 pub struct Odds {
     plan: Plan,
@@ -40,7 +40,8 @@ impl Odds {
 
     /// Starts from the runs behind an earlier result, in place of any added so far. Each of them
     /// is worth `kept`, from 0 to 1, of a new run.
-    pub fn resume(&mut self, earlier: &Path, kept: f64) -> Result<()> {
+    pub fn resume(&mut self, earlier: impl AsRef<Path>, kept: f64) -> Result<()> {
+        let earlier = earlier.as_ref();
         if !(0.0..=1.0).contains(&kept) {
             return Err(Error::input(format!("cannot keep {kept} of a run; give 0 to 1")));
         }
@@ -68,19 +69,24 @@ impl Odds {
     /// of them used, if the table does not say.
     pub fn add_runs(
         &mut self,
-        path: &Path,
+        path: impl AsRef<Path>,
         strategy: Option<&str>,
         options: &ReadOptions,
     ) -> Result<()> {
         let mut evidence =
             self.evidence.clone().unwrap_or(Evidence::new(self.plan.strategies.len()));
-        runs::add(&mut evidence, &self.plan, path, strategy, options)?;
+        runs::add(&mut evidence, &self.plan, path.as_ref(), strategy, &options.0)?;
         self.evidence = Some(evidence);
         Ok(())
     }
 
-    /// Works everything out. The seed picks the random points.
-    pub fn analyze(&self, seed: u64) -> Result<Analysis> {
+    /// Ranks the strategies and finds the best emphasis on them. The report's files include
+    /// `reasoner.drill`. The seed picks the random points.
+    pub fn analyze(&self, seed: u64) -> Result<Report> {
+        self.analysis(seed).map(|it| Report::new(&it, |folder| it.add_to(folder)))
+    }
+
+    pub(crate) fn analysis(&self, seed: u64) -> Result<Analysis> {
         let store = |evidence| Stored { version: 1, about: self.about(), evidence };
         Analysis::new(self.plan.clone(), self.evidence.clone().map(store), seed)
     }

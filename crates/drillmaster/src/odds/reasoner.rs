@@ -29,7 +29,7 @@ pub(super) struct Host {
 impl Host {
     /// `place` is where the analysis names the tree.
     pub(super) fn new(behavior: Behavior, tree: &str, place: Span) -> Result<Self, Diagnostic> {
-        let (file, name) = (behavior.source().file(), behavior.source().file_name());
+        let (file, name) = (behavior.source().file(), behavior.name());
         let Some(found) = file.tree(tree) else {
             let error = Diagnostic::error(place, format!("{name} has no tree named `{tree}`"));
             let error = error.with_help("name the tree whose body the reasoner replaces");
@@ -75,10 +75,6 @@ pub(super) fn write(plan: &Plan, ranking: &Ranking) -> Result<String> {
         );
     };
     let text = behavior.source().replace(*body, &node).formatted();
-    Behavior::parse(
-        &format!("{} with the reasoner", behavior.source().file_name()),
-        &text,
-        &vocabulary(),
-    )?;
+    Behavior::checked(&format!("{} with the reasoner", behavior.name()), &text, &vocabulary())?;
     Ok(text)
 }

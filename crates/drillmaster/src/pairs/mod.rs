@@ -41,7 +41,7 @@ pub struct Selection {
     /// only distances.
     pub stage: Stage,
     /// Recordings that are taken in the place of the files at these paths, which need not exist.
-    pub in_memory: BTreeMap<PathBuf, Recording>,
+    pub in_memory: BTreeMap<PathBuf, Arc<Recording>>,
 }
 
 impl Selection {
@@ -78,7 +78,7 @@ impl Selection {
             let paths = std::slice::from_ref(path);
             let source = match self.in_memory.get(path) {
                 Some(recording) => {
-                    Source::new(paths, self.stage.lay(recording.clone(), &name)?, name)
+                    Source::new(paths, self.stage.lay((**recording).clone(), &name)?, name)
                 }
                 None => Source::read(paths, name, &self.reading, &self.stage)?,
             };
@@ -224,7 +224,7 @@ impl Source {
         let (recording, distances) = match (read, stage.scenario(), paths) {
             (Err(error), Some(scenario), [only]) if error.kind() == ErrorKind::DistancesOnly => {
                 scenario.require_entities()?;
-                (scenario.record(1), Some(read_distances(only)?.into()))
+                (scenario.run(1).recording, Some(read_distances(only)?.into()))
             }
             (read, ..) => (stage.lay(read?, &name)?, None),
         };

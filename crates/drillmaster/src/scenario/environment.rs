@@ -1,5 +1,7 @@
 //! A scenario in which a caller chooses the actions of one entity, as in reinforcement learning.
 
+use std::collections::BTreeMap;
+
 use drillmaster_behavior::Type;
 use drillmaster_sim::{Simulation, Takeover};
 
@@ -9,32 +11,26 @@ use crate::{Error, Result};
 /// A run of a scenario in which you choose each action of one entity.
 #[derive(Clone, Debug)]
 pub struct Environment {
+    scenario: Scenario,
     takeover: Takeover,
     actions: usize,
     simulation: Simulation,
 }
 
-impl Scenario {
+impl Environment {
     /// Puts you in the place of an entity's behavior. `observations` are expressions and `actions`
     /// nodes, which may use that behavior's parameters and the features and trees of its file.
-    pub fn environment(
-        &self,
+    pub fn new(
+        scenario: Scenario,
         entity: &str,
         observations: &[String],
         actions: &[String],
-    ) -> Result<Environment> {
+    ) -> Result<Self> {
         let takeover =
-            Takeover::new(&self.0, entity, observations, actions).map_err(Error::input)?;
-        Ok(Environment { simulation: takeover.start(1), actions: actions.len(), takeover })
+            Takeover::new(&scenario.0, entity, observations, actions).map_err(Error::input)?;
+        Ok(Self { simulation: takeover.start(1), actions: actions.len(), takeover, scenario })
     }
 
-    /// The names of its end conditions.
-    pub fn outcomes(&self) -> impl Iterator<Item = &str> {
-        self.0.outcomes()
-    }
-}
-
-impl Environment {
     /// Starts a new run.
     pub fn reset(&mut self, seed: u64) {
         self.simulation = self.takeover.start(seed);
@@ -72,8 +68,11 @@ impl Environment {
         self.is_decided() || self.simulation.has_ended()
     }
 
-    /// How the run stands.
-    pub fn result(&self) -> RunResult {
-        RunResult::of(&self.simulation)
+    /// The outcome so far, and each number that practice could aim at.
+    pub fn standing(&self) -> (String, BTreeMap<String, f64>) {
+        let result = RunResult::of(&self.simulation);
+        let outcome = |name: &str| (name.to_owned(), f64::from(name == result.outcome));
+        let numbers = self.scenario.0.outcomes().map(outcome).chain(result.numbers()).collect();
+        (result.outcome, numbers)
     }
 }

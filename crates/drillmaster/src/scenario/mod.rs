@@ -21,9 +21,10 @@ use drillmaster_world::{AddedWords, Elevation, Forces, Map, Recording, Route};
 use self::assuming::Assumptions;
 pub use self::changes::Changes;
 pub use self::environment::Environment;
-pub use self::repeats::{Repeats, Spread};
+pub(crate) use self::repeats::{Repeats, Spread};
 pub(crate) use self::review::add_review;
-pub use self::run::{Run, RunResult, RunSummary, Running};
+pub use self::run::{Run, Running};
+pub(crate) use self::run::{RunResult, RunSummary};
 use crate::hla::HlaOptions;
 use crate::{Error, Result, read_recording, read_text};
 
@@ -40,7 +41,7 @@ use crate::{Error, Result, read_recording, read_text};
 /// "#;
 /// let behavior = ("chase.drill", "drill 1  tree chase(target: entity) { move_to_target }");
 /// let recording = drillmaster::Scenario::parse("chase", text, &[behavior])?.record(1);
-/// assert_eq!(recording.tracks[0].positions[10].y, 15.0);
+/// assert_eq!(recording.track("F1").unwrap().position_at(10.0), [0.0, 15.0]);
 /// # Ok::<(), drillmaster::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -108,7 +109,7 @@ impl Scenario {
     }
 
     /// The files from which its entities' behaviors were read.
-    pub fn behavior_files(&self) -> Vec<PathBuf> {
+    pub(crate) fn behavior_files(&self) -> Vec<PathBuf> {
         self.0.behavior_files().into_iter().map(PathBuf::from).collect()
     }
 
@@ -129,8 +130,8 @@ impl Scenario {
     }
 
     /// The tracks and events of a [`run`](Self::run).
-    pub fn record(&self, seed: u64) -> Recording {
-        self.run(seed).recording
+    pub fn record(&self, seed: u64) -> crate::Recording {
+        crate::Recording::new(self.0.name(), self.run(seed).recording)
     }
 }
 

@@ -14,7 +14,7 @@ use crate::{Error, Result};
 /// How a scenario came out with each of several seeds.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Repeats {
+pub(crate) struct Repeats {
     /// How many runs had each outcome, the most frequent first.
     #[serde(serialize_with = "as_map")]
     pub outcomes: Vec<(String, usize)>,
@@ -33,7 +33,7 @@ pub struct Repeats {
 /// A number over several runs, leaving out those in which it is unknown. NaN where too few are left.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Spread {
+pub(crate) struct Spread {
     /// The runs in which it is known.
     pub count: usize,
     /// The mean.
@@ -50,7 +50,7 @@ impl Run {
     /// Runs the scenario with the following seeds too, up to `count` runs in all, and adds their
     /// outcomes to the summary. `threads` is one per core if left out, and changes no result.
     /// `on_run` is called as each further run ends.
-    pub fn repeat(
+    pub(crate) fn repeat(
         &mut self,
         count: u32,
         threads: Option<usize>,

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use drillmaster_formats::{events_jsonl, outcomes_csv, track_csv};
+use drillmaster_formats::outcomes_csv;
 use drillmaster_sim::{SideLosses, Simulation};
 use drillmaster_world::Recording;
 use serde::{Serialize, Serializer};
@@ -11,7 +11,7 @@ use serde::{Serialize, Serializer};
 use super::{Repeats, Scenario, report};
 use crate::exercise::ExerciseSummary;
 use crate::files::{LARGEST_SAVE, read_at_most};
-use crate::{Error, Result, ResultFolder, write_atomically};
+use crate::{Error, Report, Result, ResultFolder, write_atomically};
 
 /// A run that is under way.
 #[derive(Clone, Debug)]
@@ -24,14 +24,14 @@ pub struct Running {
 #[derive(Clone, Debug)]
 pub struct Run {
     pub(super) scenario: Scenario,
-    pub(super) recording: Recording,
+    pub(crate) recording: Recording,
     pub(crate) summary: RunSummary,
 }
 
 /// The contents of a run's `summary.json`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct RunSummary {
+pub(crate) struct RunSummary {
     /// Of this format.
     pub version: u32,
     /// The scenario's name.
@@ -59,7 +59,7 @@ pub struct RunSummary {
 /// How a scenario came out with one seed.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct RunResult {
+pub(crate) struct RunResult {
     /// The seed of all chance.
     pub seed: u64,
     /// Seconds of simulation time.
@@ -83,6 +83,15 @@ pub(super) fn as_map<S: Serializer>(
 impl RunResult {
     pub(crate) fn at_start(scenario: &Scenario) -> Self {
         Self::of(&Simulation::new(scenario.0.clone(), 0))
+    }
+
+    /// Its duration, each side's losses and its measures, by name.
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = (String, f64)> {
+        let losses = self.sides.iter().map(|it| (format!("{} lost", it.side), it.lost as f64));
+        [("duration".to_owned(), self.duration)]
+            .into_iter()
+            .chain(losses)
+            .chain(self.measures.clone())
     }
 
     pub(crate) fn of(simulation: &Simulation) -> Self {
@@ -197,22 +206,39 @@ impl Running {
 }
 
 impl Run {
-    /// The tracks and events.
-    pub fn recording(&self) -> &Recording {
-        &self.recording
+    /// The name of the end condition that held, or else `time ran out` or `unfinished`.
+    pub fn outcome(&self) -> &str {
+        &self.summary.result.outcome
     }
 
-    /// How it came out.
-    pub fn summary(&self) -> &RunSummary {
+    /// Its seconds of simulation time.
+    pub fn duration(&self) -> f64 {
+        self.summary.result.duration
+    }
+
+    /// One of the scenario's measures, or a side's losses as `SIDE lost`. NaN where it is unknown.
+    pub fn measure(&self, name: &str) -> Option<f64> {
+        self.summary.result.numbers().find(|it| it.0 == name).map(|it| it.1)
+    }
+
+    /// The tracks and events.
+    pub fn recording(&self) -> crate::Recording {
+        crate::Recording::new(&self.summary.scenario, self.recording.clone())
+    }
+
+    /// All that `drillmaster run` writes.
+    pub fn report(&self) -> Report {
+        Report::new(&self.summary, |it| self.add_to(it)).with_tracks(self.recording.clone())
+    }
+
+    pub(crate) fn summary(&self) -> &RunSummary {
         &self.summary
     }
 
     /// Adds `tracks.csv`, `events.jsonl`, `summary.json`, `runs.csv`, `report.html` and its pictures.
-    pub fn add_to(&self, folder: &mut ResultFolder) {
-        let summary = serde_json::to_string_pretty(&self.summary).expect("a summary is valid JSON");
-        folder.add("tracks.csv", track_csv(&self.recording));
-        folder.add("events.jsonl", events_jsonl(&self.recording.events));
-        folder.add("summary.json", summary + "\n");
+    pub(crate) fn add_to(&self, folder: &mut ResultFolder) {
+        folder.add_tracks(&self.recording);
+        folder.add_summary(&self.summary);
         folder.add("runs.csv", self.summary.runs_csv());
         let page = report::page(self).finish();
         folder.add("report.html", page.html);
@@ -228,16 +254,10 @@ impl RunSummary {
     }
 
     fn runs_csv(&self) -> String {
-        let losses = self.result.sides.iter().map(|it| format!("{} lost", it.side));
-        let measures = self.result.measures.iter().map(|it| it.0.clone());
-        let names: Vec<_> = ["duration".into()].into_iter().chain(losses).chain(measures).collect();
+        let names = Vec::from_iter(self.result.numbers().map(|it| it.0));
         let runs = self.repeats.as_ref().map_or(std::slice::from_ref(&self.result), |it| &it.runs);
-        let rows = runs.iter().map(|run| {
-            let mut numbers = vec![run.duration];
-            numbers.extend(run.sides.iter().map(|it| it.lost as f64));
-            numbers.extend(run.measures.iter().map(|it| it.1));
-            (run.seed, run.outcome.as_str(), numbers)
-        });
+        let numbers = |run: &RunResult| run.numbers().map(|it| it.1).collect::<Vec<f64>>();
+        let rows = runs.iter().map(|run| (run.seed, run.outcome.as_str(), numbers(run)));
         outcomes_csv(&names, rows)
     }
 }

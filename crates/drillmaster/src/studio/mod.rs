@@ -10,14 +10,15 @@ use std::path::Path;
 
 use drillmaster_studio::{Behaviors, Folder, Refusal, Server};
 
-use crate::{Behavior, Error, Result, vocabulary};
+use crate::behavior::diagnose;
+use crate::{Error, Result, vocabulary};
 
 /// Makes the studio of a folder, and keeps this process inside that folder from now on.
 pub(crate) fn open(folder: &Path, listen: Option<&str>) -> Result<Server> {
     let folder = Folder::open(folder)?;
     let server = Server::bind(&folder, listen)?;
     let server = server.with("scenarios", scenarios::Scenarios(folder.clone()));
-    let server = server.with("behaviors", Behaviors::new(vocabulary(), Behavior::diagnose));
+    let server = server.with("behaviors", Behaviors::new(vocabulary(), diagnose));
     drillmaster_formats::confine_to(folder.root());
     // Messages then name files as the page does.
     std::env::set_current_dir(folder.root()).map_err(Error::failure)?;
@@ -28,6 +29,7 @@ pub(crate) fn open(folder: &Path, listen: Option<&str>) -> Result<Server> {
     Ok(server)
 }
 
+#[doc(hidden)]
 impl From<Refusal> for Error {
     fn from(refusal: Refusal) -> Self {
         match refusal.is_bad_input() {
@@ -37,6 +39,7 @@ impl From<Refusal> for Error {
     }
 }
 
+#[doc(hidden)]
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
         if error.is_bad_input() { Self::input(error) } else { Self::failure(error) }

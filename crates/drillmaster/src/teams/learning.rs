@@ -8,14 +8,14 @@ use drillmaster_learn::team::{
     TeamFinalist, TeamProblem, in_order_of_command, inducers, learn_team,
 };
 use drillmaster_report::{Page, Tone, number};
-use drillmaster_world::{Recording, Team};
+use drillmaster_world::Team;
 use serde::Serialize;
 
 use super::{TeamScores, report, routed};
 use crate::hla::{ExternalSummary, confirm_team};
 use crate::learning::{Experiment, Method};
 use crate::score::named;
-use crate::{Behavior, Error, Result, ResultFolder, vocabulary};
+use crate::{Behavior, Error, Report, Result, ResultFolder, vocabulary};
 
 /// What learning a team found.
 #[derive(Debug)]
@@ -76,7 +76,7 @@ impl Experiment {
         watcher.stage("writing the result");
         let written = |name: &str, finalist: &TeamFinalist| {
             let text = Source::parse("", &*finalist.proposal.text).formatted();
-            Behavior::parse(name, &text, &vocabulary()).map_err(Error::failure)
+            Behavior::checked(name, &text, &vocabulary()).map_err(Error::failure)
         };
         let chosen = &learned.candidates[learned.best];
         let best = written("best.drill", chosen)?;
@@ -139,14 +139,9 @@ impl TeamResult {
         &self.best
     }
 
-    /// The candidates that gain on all smaller ones, smallest first.
-    pub fn front(&self) -> &[Behavior] {
-        &self.front
-    }
-
-    /// The recordings, with the members as the best behavior moves them.
-    pub fn tracks(&self) -> Recording {
-        self.summary.scores.tracks()
+    pub(crate) fn report(self) -> Report {
+        let report = Report::new(&self.summary, |folder| self.add_to(folder));
+        report.with_behaviors(&self.best, &self.front).with_tracks(self.summary.scores.tracks())
     }
 
     /// How it came out.
@@ -157,14 +152,12 @@ impl TeamResult {
     /// Adds `best.drill`, `front/`, `summary.json`, `tracks.csv`, `events.jsonl`, `report.html` and
     /// its pictures.
     pub fn add_to(&self, folder: &mut ResultFolder) {
-        for behavior in [&self.best].into_iter().chain(&self.front) {
-            folder.add(behavior.source().file_name(), behavior.source().text());
-        }
+        folder.add_behaviors([&self.best].into_iter().chain(&self.front));
         folder.supersede("front", "nodes-");
-        self.summary.scores.add_with(&self.summary, &self.report().finish(), folder);
+        self.summary.scores.add_with(&self.summary, &self.page().finish(), folder);
     }
 
-    fn report(&self) -> Page {
+    fn page(&self) -> Page {
         let TeamSummary { nodes, evaluations, findings, scores, candidates, .. } = &self.summary;
         let first = &scores.replays[0];
         let mut page = Page::new("A learned behavior").subtitle(first.team.name());

@@ -13,8 +13,8 @@ use drillmaster_world::{
     Drill, Event, ROUTE, Recording, Stance, Team, TeamRun, TeamSimulator, TeamTrial, Track,
 };
 
-pub use self::learning::{TeamResult, TeamSummary};
-pub use self::scores::{TeamScores, score_teams};
+pub use self::learning::TeamResult;
+pub(crate) use self::scores::{TeamScores, score_teams};
 use crate::replay::is_tactical;
 use crate::{Behavior, Error, Result, Stage};
 
@@ -50,7 +50,7 @@ fn run(behavior: &Behavior, team: &Team, stage: &Stage) -> Result<(Team, TeamRun
     let team = if needs_route { routed(team, stage).0 } else { team.clone() };
     let team = seating::seated(&team, &drill, &simulator).unwrap_or(team);
     let trial = TeamTrial { team: &team, drill: &drill, until: None, keeps_events: true };
-    let refuse = |cause| Error::input(format!("{}: {cause}", behavior.source().file_name()));
+    let refuse = |cause| Error::input(format!("{}: {cause}", behavior.name()));
     let run = simulator.run(&trial).map_err(refuse)?;
     Ok((team, run))
 }

@@ -23,7 +23,7 @@ pub(super) fn write_behaviors(page: &mut Page, behaviors: &[(String, Behavior)])
             page.picture(stem, draw_behavior(tree, &vocabulary, file));
             page.sentences(&tree_in_words(tree, &vocabulary, file));
         }
-        page.folded(format!("Source of {name}"), |page| _ = page.code(behavior.source().text()));
+        page.folded(format!("Source of {name}"), |page| _ = page.code(behavior.text()));
     }
 }
 

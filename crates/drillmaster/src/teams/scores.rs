@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use drillmaster_formats::{events_jsonl, track_csv};
 use drillmaster_learn::team::{Comparison, compare, in_order_of_command};
 use drillmaster_report::{Page, Rendered, number};
 use drillmaster_world::{Coordinates, Event, Recording, Team, TeamRun, Track};
@@ -44,7 +43,11 @@ pub(super) struct Replay {
 
 /// Puts each behavior in the place of each team, and compares it with what was recorded. If a
 /// team's tracks show another order of command than the one given, the better of the two counts.
-pub fn score_teams(behaviors: &[Behavior], teams: &[Team], stage: &Stage) -> Result<TeamScores> {
+pub(crate) fn score_teams(
+    behaviors: &[Behavior],
+    teams: &[Team],
+    stage: &Stage,
+) -> Result<TeamScores> {
     TeamScores::new(named(behaviors), teams, &[], stage)
 }
 
@@ -135,12 +138,10 @@ impl TeamScores {
         folder: &mut ResultFolder,
     ) {
         let tracks = self.tracks();
-        folder.add("tracks.csv", track_csv(&tracks));
-        folder.add("events.jsonl", events_jsonl(&tracks.events));
+        folder.add_tracks(&tracks);
         add_report(report, folder);
         folder.supersede("pictures", "progress-");
-        let summary = serde_json::to_string_pretty(summary).expect("a summary is valid JSON");
-        folder.add("summary.json", summary + "\n");
+        folder.add_summary(summary);
     }
 }
 

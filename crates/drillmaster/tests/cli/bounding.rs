@@ -1,7 +1,8 @@
 //! Bounding overwatch: the hand-written pairs, and the check that judges learned ones.
 
-use drillmaster::{ReadOptions, Recording, read_recording};
-use drillmaster_world::{Stance, Vec2};
+use drillmaster::unsupported::read_recording;
+use drillmaster_formats::ReadOptions;
+use drillmaster_world::{Recording, Stance, Vec2};
 
 use crate::overwatch::{Tactic, check_run, new_route, parse_route, run_pair};
 use crate::sandbox::Sandbox;

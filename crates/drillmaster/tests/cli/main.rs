@@ -1,5 +1,6 @@
 //! Runs the real program in scratch folders. One test binary, so that it is linked once.
 
+mod api;
 mod behaviors;
 mod bounding;
 mod browser;

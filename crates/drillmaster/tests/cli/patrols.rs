@@ -102,7 +102,9 @@ fn a_leader_behind_its_vee_is_found_in_any_order_of_names_and_halts_at_new_waypo
 
     sandbox.write("way.csv", "x,y\n0,0\n0,200\n-100,200\n");
     sandbox.run("replay one/best.drill noisy.csv --team L,F1,F2 --route way.csv --out new.csv");
-    let new = drillmaster::read_recording(&sandbox.path("new.csv"), &Default::default()).unwrap();
+    let new =
+        drillmaster::unsupported::read_recording(&sandbox.path("new.csv"), &Default::default())
+            .unwrap();
     let [leader, right] = ["L", "F1"].map(|name| new.track(name).unwrap());
     assert!(
         (right.position_at(80.0) - leader.position_at(80.0)).distance(Vec2::new(7.0, 7.0)) < 0.5
@@ -141,7 +143,9 @@ fn followers_named_in_any_order_keep_the_places_that_they_start_in_and_stop_at_t
     sandbox.write("way.csv", "x,y\n0,0\n300,0\n");
     sandbox.write("start.csv", wedge(&[Vec2::ZERO, Vec2::new(1.0, 0.0)], names));
     sandbox.run("replay learned/best.drill start.csv --team L,C,A,B --route way.csv --out new.csv");
-    let new = drillmaster::read_recording(&sandbox.path("new.csv"), &Default::default()).unwrap();
+    let new =
+        drillmaster::unsupported::read_recording(&sandbox.path("new.csv"), &Default::default())
+            .unwrap();
     for (name, [right, ahead]) in names.into_iter().zip(WEDGE) {
         let end = *new.track(name).unwrap().positions.last().unwrap();
         assert!(end.distance(Vec2::new(300.0 + ahead, -right)) < 1.5, "{name} ends at {end:?}");

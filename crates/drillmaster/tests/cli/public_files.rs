@@ -1,6 +1,7 @@
 //! Every public recording, map and MSDL file, against the figures published with it.
 
-use drillmaster::{ReadOptions, read_recording};
+use drillmaster::unsupported::read_recording;
+use drillmaster_formats::ReadOptions;
 use drillmaster_world::{Recording, Track, Values};
 use serde_json::json;
 

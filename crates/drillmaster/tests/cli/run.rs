@@ -3,7 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use drillmaster::{Behavior, ReadOptions, read_recording, vocabulary};
+use drillmaster::Behavior;
+use drillmaster::unsupported::{read_recording, vocabulary};
+use drillmaster_formats::ReadOptions;
 use drillmaster_sim::OpenGround;
 use drillmaster_world::{Drill, Episode, Outcome, Pair, Simulator, Trial};
 
@@ -15,7 +17,9 @@ const FOLLOW: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/follow
 fn reproduced(tracks: &Path, behavior: &Path) -> Episode {
     let recording = Arc::new(read_recording(tracks, &ReadOptions::default()).unwrap());
     let behavior = Behavior::load(behavior).unwrap();
-    let drill = Drill::compile(behavior.source().file(), None, &vocabulary()).unwrap();
+    let drill =
+        Drill::compile(drillmaster::unsupported::source_of(&behavior).file(), None, &vocabulary())
+            .unwrap();
     let episode =
         Episode::new(&Pair::new("run", recording.clone(), 0, 1), drill.body().tick).unwrap();
     let mut outcome = Outcome::default();

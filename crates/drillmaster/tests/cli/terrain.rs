@@ -1,7 +1,8 @@
 //! Terrain in `run`, and scenarios in `replay`.
 
-use drillmaster::{ReadOptions, Recording, read_recording};
-use drillmaster_world::{LocalFrame, Track, Vec2};
+use drillmaster::unsupported::read_recording;
+use drillmaster_formats::ReadOptions;
+use drillmaster_world::{LocalFrame, Recording, Track, Vec2};
 use serde_json::json;
 
 use crate::sandbox::{Sandbox, data_folder};

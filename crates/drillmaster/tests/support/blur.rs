@@ -1,8 +1,7 @@
 //! Recordings as a worse instrument would have made them.
 
-use drillmaster::Recording;
 use drillmaster_learn::{gaussian, seeded};
-use drillmaster_world::Vec2;
+use drillmaster_world::{Recording, Vec2};
 use rand::Rng;
 
 /// With Gaussian noise of this deviation on each coordinate, and each sample but a track's first

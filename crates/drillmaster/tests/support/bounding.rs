@@ -1,8 +1,8 @@
 //! What bounding overwatch must look like in the tracks of two soldiers, and new routes to try it on.
 //! It reads nothing but tracks and waypoints, so it judges any behavior in any world.
 
-use drillmaster::{Recording, Scenario};
-use drillmaster_world::{Stance, Track, Vec2, bearing};
+use drillmaster::Scenario;
+use drillmaster_world::{Recording, Stance, Track, Vec2, bearing};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -201,5 +201,8 @@ pub(crate) fn run_pair(behaviors: [&str; 2], route: &[Vec2]) -> Recording {
         soldier("B"),
     );
     let files = [("A.drill", behaviors[0]), ("B.drill", behaviors[1])];
-    Scenario::parse("bounding", &text, &files).unwrap_or_else(|error| panic!("{error}")).record(1)
+    drillmaster::unsupported::record(
+        &Scenario::parse("bounding", &text, &files).unwrap_or_else(|error| panic!("{error}")),
+        1,
+    )
 }

@@ -1,9 +1,8 @@
 //! Recordings of bounding overwatch that no behavior and no simulator made: a script lays out the
 //! moves, and samples them as other people's tools might.
 
-use drillmaster::Recording;
 use drillmaster_learn::gaussian;
-use drillmaster_world::{Event, Stance, Track, Vec2};
+use drillmaster_world::{Event, Recording, Stance, Track, Vec2};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 

@@ -1,9 +1,8 @@
 //! Hidden lone walkers, whose pace goes by the slope and who halt at regular intervals. A script
 //! moves them, so they share nothing with the learner or the simulator.
 
-use drillmaster::Recording;
 use drillmaster_learn::gaussian;
-use drillmaster_world::{Stance, Track, Vec2};
+use drillmaster_world::{Recording, Stance, Track, Vec2};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 

@@ -69,8 +69,15 @@ enum Condition {
 
 impl Demonstrations {
     /// The smallest tree that explains them, with sums of observations where `may_blend` and they
-    /// pay for themselves. There must be a row.
-    pub fn imitate(&self, max_nodes: usize, may_blend: bool, seed: u64) -> Imitated {
+    /// pay for themselves. There must be a row. None if it was stopped.
+    pub fn imitate(
+        &self,
+        max_nodes: usize,
+        may_blend: bool,
+        seed: u64,
+        should_stop: &dyn Fn() -> bool,
+    ) -> Option<Imitated> {
+        let goes_on = &|| (!should_stop()).then_some(());
         let count = self.taken.len();
         let all: Vec<usize> = (0..count).collect();
         let (held_out, training): (Vec<_>, Vec<_>) =
@@ -79,23 +86,25 @@ impl Demonstrations {
             1.0 - rules.errors(&Bits::of(table.rows, 0..table.rows), table) as f64
                 / table.rows as f64
         };
-        let held_out_agreement = (count >= BLOCKS).then(|| {
-            let (rules, conditions, _) = self.induce(&training, max_nodes, may_blend, seed);
+        let mut held_out_agreement = None;
+        if count >= BLOCKS {
+            let (rules, conditions, _) =
+                self.induce(&training, max_nodes, may_blend, seed, goes_on)?;
             let table = self.table(&conditions, &held_out);
-            agreement(&rules.moved_to(&table), &table)
-        });
-        let (rules, conditions, table) = self.induce(&all, max_nodes, may_blend, seed);
+            held_out_agreement = Some(agreement(&rules.moved_to(&table), &table));
+        }
+        let (rules, conditions, table) = self.induce(&all, max_nodes, may_blend, seed, goes_on)?;
         let tree = rules.tree(
             &table,
             &|template, threshold| Leaf { template, values: threshold.into_iter().collect() },
             &|action| Leaf { template: conditions.len() + action, values: Vec::new() },
         );
-        Imitated {
+        Some(Imitated {
             root: self.node(&tree, &conditions),
             agreement: agreement(&rules, &table),
             held_out_agreement,
             baseline: self.by_action(&all)[0].len() as f64 / count as f64,
-        }
+        })
     }
 
     /// Searches a sample of the rows, and settles the thresholds on all of them.
@@ -105,20 +114,28 @@ impl Demonstrations {
         max_nodes: usize,
         may_blend: bool,
         seed: u64,
-    ) -> (Rules, Vec<Condition>, Table) {
+        goes_on: &dyn Fn() -> Option<()>,
+    ) -> Option<(Rules, Vec<Condition>, Table)> {
+        goes_on()?;
         let (sample, mut conditions) = (self.thinned(rows), self.conditions());
         let plain = self.table(&conditions, &sample);
         if may_blend {
-            conditions.extend(self.blends(&sample).into_iter().flat_map(comparisons));
+            conditions.extend(self.blends(&sample, goes_on)?.into_iter().flat_map(comparisons));
         }
         let (full, every) =
             (self.table(&conditions, &sample), Bits::of(sample.len(), 0..sample.len()));
         let on = |table| Inducer { table, rows: &every, max_nodes, seed };
         // Sums can lure the search away from plain rules that are better.
         let tables = [Some(&plain), (full.columns.len() > plain.columns.len()).then_some(&full)];
-        let found = tables.into_iter().flatten().map(|table| on(table).best(&on(table).starts()));
+        let best = |table| {
+            let starts = goes_on().map(|()| on(table).starts())?;
+            goes_on().map(|()| on(table).best(&starts))
+        };
+        let found: Vec<Rules> = tables.into_iter().flatten().map(best).collect::<Option<_>>()?;
+        goes_on()?;
         let rules = least(found, |rules| on(&full).search(1.0).cost(rules)).expect("there is one");
         let (table, every) = (self.table(&conditions, rows), Bits::of(rows.len(), 0..rows.len()));
+        goes_on()?;
         let inducer = Inducer { table: &table, rows: &every, max_nodes, seed };
         let mut rules = inducer.settled(rules.moved_to(&table));
         // A sum that is balanced at zero leaves so narrow a gap that its middle is no round number.
@@ -132,7 +149,7 @@ impl Demonstrations {
                 }
             }
         }
-        (rules, conditions, table)
+        Some((rules, conditions, table))
     }
 
     /// The commonest first.
@@ -186,12 +203,13 @@ impl Demonstrations {
         self.dimension(lead)?.times(self.dimension(column)?.power(-1.0)?)
     }
 
-    fn blends(&self, rows: &[usize]) -> Vec<Blend> {
+    fn blends(&self, rows: &[usize], goes_on: &dyn Fn() -> Option<()>) -> Option<Vec<Blend>> {
         let usable: Vec<usize> =
             (0..self.columns.len()).filter(|&it| self.dimension(it).is_some()).collect();
         let (groups, mut all) = (self.by_action(rows), Vec::new());
         for (index, first) in groups.iter().enumerate().take(BLENDED_ACTIONS) {
             for second in &groups[..index] {
+                goes_on()?;
                 for blend in blends::separating(&self.columns, &usable, [first, second]) {
                     let has_units =
                         blend.iter().all(|term| self.ratio(blend[0].0, term.0).is_some());
@@ -199,7 +217,7 @@ impl Demonstrations {
                 }
             }
         }
-        all
+        Some(all)
     }
 
     fn table(&self, conditions: &[Condition], rows: &[usize]) -> Table {

@@ -17,23 +17,22 @@
 //! # }
 //! ```
 //!
-//! The other end is a [`Client`]. The protocol between them is lines of text, and is described in
-//! the manual's page on attaching.
+//! The protocol is lines of text, and is described in the manual's page on attaching.
 
 mod answers;
-mod breakpoints;
-mod client;
+pub(crate) mod breakpoints;
+pub(crate) mod client;
 mod connection;
 mod debugger;
 mod rows;
 mod values;
-mod view;
+pub(crate) mod view;
 
-pub use breakpoints::Breakpoint;
-pub use client::Client;
+use breakpoints::Breakpoint;
 pub use debugger::Debugger;
-pub use drillmaster_behavior::inspect::{Inspection, Line, Score, Value};
-pub use view::{ListedBehavior, ListedEntity, Overview, Pose, Stop};
+use drillmaster_behavior::inspect::{Inspection, Line, Score, Value};
+pub use view::Pose;
+use view::{ListedBehavior, ListedEntity, Overview, Stop};
 
 /// The version of the protocol.
 const VERSION: u32 = 1;

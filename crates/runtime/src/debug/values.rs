@@ -1,9 +1,9 @@
 //! Values as a person reads and types them.
 
-use drillmaster_behavior::{Dimension, constant, parse_expr};
+use drillmaster_behavior::{Dimension, Type, constant, parse_expr};
 
 use super::rows::malformed;
-use crate::{Behavior, EntityId, Result, Runtime, Type, messages};
+use crate::{Behavior, EntityId, Result, Runtime, messages};
 
 pub(super) fn describe(runtime: &Runtime, value: f64, ty: &Type) -> String {
     let index = EntityId::from_value(value);
@@ -16,7 +16,7 @@ pub(super) fn describe(runtime: &Runtime, value: f64, ty: &Type) -> String {
             index.and_then(|id| runtime.agent(id).ok()?.0.name())
         }
         Type::Handle(kind) if &**kind == "message" => (runtime.behaviors())
-            .flat_map(Behavior::variables)
+            .flat_map(Behavior::declared)
             .map(|variable| &*variable.name)
             .find(|name| messages::number(name) == value),
         _ => None,

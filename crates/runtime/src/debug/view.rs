@@ -41,7 +41,7 @@ pub struct Overview {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stop {
-    /// Its index among those that were [set](super::Client::set_breakpoints) last.
+    /// Its index among those that were [set](super::client::Client::set_breakpoints) last.
     pub breakpoint: usize,
     /// The first that has.
     pub entity: EntityId,

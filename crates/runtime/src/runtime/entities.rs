@@ -1,12 +1,12 @@
 //! Adding, removing, reading and changing entities.
 
+use drillmaster_behavior::{Type, Variable};
+
 use super::Runtime;
 use crate::entity::Agent;
 use crate::host::Seat;
 use crate::messages::Inbox;
-use crate::{
-    ActionId, Behavior, Entity, EntityId, Error, ErrorKind, Host, Result, Status, Type, Variable,
-};
+use crate::{ActionId, Behavior, Entity, EntityId, Error, ErrorKind, Host, Result, Status};
 
 impl Runtime {
     /// Adds an entity, which starts its behavior on the next tick. Parameters without a default are

@@ -2,7 +2,8 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::time::Duration;
 
-use drillmaster_runtime::debug::{Breakpoint, Client, Debugger, Overview, Pose};
+use drillmaster_runtime::debug::{Debugger, Pose};
+use drillmaster_runtime::unsupported::{Breakpoint, Client, Overview};
 use drillmaster_runtime::*;
 
 use crate::support::{Log, runtime};

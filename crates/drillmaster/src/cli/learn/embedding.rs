@@ -6,11 +6,13 @@ use std::sync::{Arc, OnceLock};
 
 use clap::Parser;
 
-use super::{Arguments, is_experiment, spare_recordings};
+use super::{Arguments, is_experiment};
 use crate::cli;
-use crate::learning::{Experiment, Farm, Options};
+use crate::files::spare_recordings;
+use crate::hla::Mapping;
+use crate::learning::Options;
 use crate::models::ModelExperiment;
-use crate::{Error, Result};
+use crate::{Behavior, Error, Farm, Learning, Result, Subjects};
 
 /// Gives a farm for the command that is running, from the cluster's address, the number of actors
 /// that were asked for, and the most that can be used.
@@ -67,25 +69,31 @@ impl Request {
         &self.arguments.inputs
     }
 
-    /// Its experiment, if that learns models.
-    pub fn models(&self) -> Result<Option<ModelExperiment>> {
-        match self.inputs() {
+    /// What it would learn. A result folder whose `tracks.csv` is a recording is refused.
+    pub fn learning(&self, out: Option<&Path>) -> Result<Learning> {
+        let learning = match self.inputs() {
             [path] if is_experiment(path) && ModelExperiment::is_in(path) => {
-                ModelExperiment::load(path, &self.options).map(Some)
+                Learning::of_models(ModelExperiment::load(path, &self.options)?)
             }
-            _ => Ok(None),
-        }
+            _ => {
+                let experiment = self.arguments.experiment(&self.options)?;
+                self.arguments.hla.require_address(&experiment.hla)?;
+                Learning::of_trees(experiment)
+            }
+        };
+        out.map_or(Ok(()), |out| spare_recordings(learning.recordings(), out))?;
+        Ok(learning)
     }
 
-    /// Its experiment otherwise.
-    pub fn experiment(&self) -> Result<Experiment> {
-        let experiment = self.arguments.experiment(&self.options)?;
-        self.arguments.hla.require_address(&experiment.hla)?;
-        Ok(experiment)
+    /// Its recordings and subjects, for replaying and scoring.
+    pub fn subjects(self) -> Subjects {
+        let mut selection = self.options.selection;
+        selection.seed = self.options.seed;
+        Subjects { selection, paths: self.arguments.inputs, held_out: Vec::new() }
     }
 
-    /// Refuses a result folder whose `tracks.csv` is one of the recordings.
-    pub fn spare_recordings(recordings: &[PathBuf], out: &Path) -> Result<()> {
-        spare_recordings(recordings, out)
+    /// Checks a behavior, which may use the words of the mapping.
+    pub fn behavior(&self, name: &str, text: &str) -> Result<Behavior> {
+        Behavior::checked(name, text, &Mapping::vocabulary(self.options.selection.stage.mapping()))
     }
 }

@@ -8,6 +8,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use crate::files::spare_recordings;
 use crate::learning::{Checkpoint, Experiment, LearningResult, MethodName, Options};
 use crate::models::ModelExperiment;
 use crate::{Behavior, Error, Result, ResultFolder};
@@ -111,10 +112,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     }
     spare_recordings(experiment.recordings(), out)?;
     let journal = out.join("checkpoint.jsonl");
-    let checkpoint = match arguments.resume {
-        true => Checkpoint::resume(&journal, &experiment)?,
-        false => Checkpoint::new(&journal, &experiment)?,
-    };
+    let checkpoint = Checkpoint::open(&journal, &experiment, arguments.resume)?;
     experiment.farm = arguments.farm(experiment.most_workers())?;
     let compared = experiment.compare.clone();
     let threads =
@@ -186,19 +184,6 @@ impl Arguments {
 
 fn is_experiment(path: &Path) -> bool {
     path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"))
-}
-
-/// Refuses a result folder whose `tracks.csv` is one of the recordings.
-pub(crate) fn spare_recordings(recordings: &[PathBuf], out: &Path) -> Result<()> {
-    let Ok(tracks) = out.join("tracks.csv").canonicalize() else { return Ok(()) };
-    let is_it = |path: &PathBuf| path.canonicalize().is_ok_and(|path| path == tracks);
-    match recordings.iter().find(|path| is_it(path) || is_it(&path.join("tracks.csv"))) {
-        Some(path) => Err(Error::input(format!(
-            "the result would replace the recording {}; name another folder with --out",
-            path.display()
-        ))),
-        None => Ok(()),
-    }
 }
 
 fn account(result: &LearningResult, compared: &[Behavior], out: &Path) -> String {

@@ -199,7 +199,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
 /// Names the first cause for each of the first few who found no plan.
 fn warn_of_missing_plans(run: &Run) {
     let mut named = std::collections::BTreeSet::new();
-    let events = run.recording().events.iter().filter(|it| it.name == "no plan");
+    let events = run.recording.events.iter().filter(|it| it.name == "no plan");
     for event in events.filter(|it| named.insert(&it.entity)).take(5) {
         let said = |key| event.details.get(key).and_then(|it| it.as_str()).unwrap_or_default();
         let (who, time) = (&event.entity, event.time);

@@ -42,7 +42,7 @@ struct Root {
 
 impl ModelExperiment {
     /// Whether a file is an experiment of this kind, be it sound or not.
-    pub fn is_in(path: &Path) -> bool {
+    pub(crate) fn is_in(path: &Path) -> bool {
         let table = Document::read(path).and_then(|document| document.parse::<toml::Table>());
         table.is_ok_and(|it| {
             it.contains_key("model") || it.contains_key("behavior") && it.contains_key("recording")
@@ -51,7 +51,7 @@ impl ModelExperiment {
 
     /// Reads an experiment's file, and the files that it names from its own folder. Of `options`,
     /// the selection, the held-out recordings and the seed go before what it says.
-    pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+    pub(crate) fn load(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let document = &Document::read(path.as_ref())?;
         super::check_version(document)?;
         refuse_options_of_trees(options)?;

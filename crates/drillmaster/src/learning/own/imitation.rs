@@ -7,10 +7,11 @@ use drillmaster_behavior::ast::{File, Item, Node, NodeKind, Tree};
 use drillmaster_behavior::{Expression, Type, Vocabulary, compile, parse_expr, parse_node, render};
 use drillmaster_learn::{Demonstrations, MOST_ACTIONS, Observed};
 use drillmaster_report::{Page, Tone, number};
+use drillmaster_runtime::unsupported::words_of;
 use serde::Serialize;
 
 use super::{TREE, add_result, show_behavior, written};
-use crate::{Behavior, Error, Result, ResultFolder, runtime};
+use crate::{Behavior, Error, Report, Result, ResultFolder, Watcher, runtime};
 
 /// Rows times columns.
 const MOST_VALUES: usize = 10_000_000;
@@ -19,14 +20,11 @@ const MOST_COLUMNS: usize = 500;
 /// What a host observed and did, one row per decision, to learn a tree from. It needs no positions
 /// and no world. See `examples/imitation.rs`.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
+#[must_use]
 pub struct Imitation {
-    /// The most nodes of the tree.
-    pub max_nodes: usize,
-    /// Whether a condition may be on a weighted sum of up to four observations.
-    pub sums: bool,
-    /// The seed of every random choice.
-    pub seed: u64,
+    max_nodes: usize,
+    sums: bool,
+    seed: u64,
     vocabulary: Vocabulary,
     table: Demonstrations,
     /// The index of each action, by the texts that it was given as.
@@ -35,7 +33,7 @@ pub struct Imitation {
 
 /// What imitation found.
 #[derive(Debug)]
-pub struct ImitationResult {
+pub(crate) struct ImitationResult {
     best: Behavior,
     summary: ImitationSummary,
     vocabulary: Vocabulary,
@@ -44,7 +42,7 @@ pub struct ImitationResult {
 /// How imitation came out. It serializes as the `summary.json` of its result folder.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct ImitationSummary {
+pub(crate) struct ImitationSummary {
     version: u32,
     method: &'static str,
     /// The seed of every random choice.
@@ -66,7 +64,7 @@ impl Imitation {
     /// An empty table. Each column is an observation as a behavior would read it, such as
     /// `temperature` or `load(2)`.
     pub fn new(vocabulary: &runtime::Vocabulary, columns: &[impl AsRef<str>]) -> Result<Self> {
-        let vocabulary = Vocabulary::from(vocabulary.clone());
+        let vocabulary = words_of(vocabulary).clone();
         if !(1..=MOST_COLUMNS).contains(&columns.len()) {
             let count = columns.len();
             return Err(Error::input(format!(
@@ -94,6 +92,21 @@ impl Imitation {
             table,
             spellings: BTreeMap::new(),
         })
+    }
+
+    /// The most nodes of the tree; by default 25.
+    pub fn max_nodes(self, max_nodes: usize) -> Self {
+        Self { max_nodes, ..self }
+    }
+
+    /// Whether a condition may be on a weighted sum of up to four observations, as by default.
+    pub fn sums(self, sums: bool) -> Self {
+        Self { sums, ..self }
+    }
+
+    /// The seed of every random choice; by default 1.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
     }
 
     /// Adds a decision: a value for each column as a host would give it, NaN where it is unknown,
@@ -152,15 +165,17 @@ impl Imitation {
         Ok(index)
     }
 
-    /// Finds the smallest tree that explains the rows, on the threads of the current `rayon` pool;
-    /// their number does not change the result.
-    pub fn learn(&self) -> Result<ImitationResult> {
+    /// Finds the smallest tree that explains the rows. There is no best so far, so it fails if the
+    /// watcher stops it.
+    pub fn learn(&self, watcher: &dyn Watcher) -> Result<Report> {
         if self.table.taken.is_empty() {
             return Err(Error::input("there are no rows to learn from"));
         } else if !(1..=200).contains(&self.max_nodes) {
             return Err(Error::input("`max_nodes` must be from 1 to 200"));
         }
-        let found = self.table.imitate(self.max_nodes, self.sums, self.seed);
+        let found = (self.table)
+            .imitate(self.max_nodes, self.sums, self.seed, &|| watcher.should_stop())
+            .ok_or_else(|| Error::failure("imitation was stopped before it had a tree"))?;
         let summary = ImitationSummary {
             version: 1,
             method: "imitation",
@@ -172,7 +187,8 @@ impl Imitation {
             baseline: found.baseline,
         };
         let best = written("best.drill", &file_of(found.root), &self.vocabulary)?;
-        Ok(ImitationResult { best, summary, vocabulary: self.vocabulary.clone() })
+        let result = ImitationResult { best, summary, vocabulary: self.vocabulary.clone() };
+        Ok(Report::new(&result.summary, |it| result.add_to(it)).with_behaviors(&result.best, &[]))
     }
 }
 
@@ -181,18 +197,8 @@ fn file_of(root: Node) -> File {
 }
 
 impl ImitationResult {
-    /// The tree.
-    pub fn best(&self) -> &Behavior {
-        &self.best
-    }
-
-    /// How it came out.
-    pub fn summary(&self) -> &ImitationSummary {
-        &self.summary
-    }
-
     /// Adds `best.drill`, `summary.json`, and `report.html` with its picture.
-    pub fn add_to(&self, folder: &mut ResultFolder) {
+    pub(crate) fn add_to(&self, folder: &mut ResultFolder) {
         let ImitationSummary { nodes, rows, agreement, held_out_agreement, baseline, .. } =
             self.summary;
         let mut page = Page::new("An imitated behavior");

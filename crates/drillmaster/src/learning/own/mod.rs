@@ -9,9 +9,9 @@ use drillmaster_behavior::{Source, Vocabulary};
 use drillmaster_report::{Page, draw_behavior, tree_in_words};
 use serde::Serialize;
 
-pub use self::imitation::{Imitation, ImitationResult, ImitationSummary};
+pub use self::imitation::Imitation;
 pub use self::practice::{Practice, World};
-pub use self::rewards::{RewardResult, RewardSummary};
+use self::rewards::RewardResult;
 use crate::validation::add_report;
 use crate::{Behavior, Result, ResultFolder};
 
@@ -19,7 +19,7 @@ use crate::{Behavior, Result, ResultFolder};
 const TREE: &str = "learned";
 
 fn written(name: &str, file: &File, vocabulary: &Vocabulary) -> Result<Behavior> {
-    Behavior::parse(name, &Source::parse("", file.to_string()).formatted(), vocabulary)
+    Behavior::checked(name, &Source::parse("", file.to_string()).formatted(), vocabulary)
 }
 
 fn show_behavior(page: &mut Page, behavior: &Behavior, vocabulary: &Vocabulary) {
@@ -29,12 +29,11 @@ fn show_behavior(page: &mut Page, behavior: &Behavior, vocabulary: &Vocabulary) 
         page.picture(format!("tree-{}", tree.name), draw_behavior(tree, vocabulary, file));
         page.sentences(&tree_in_words(tree, vocabulary, file));
     }
-    page.code(behavior.source().text());
+    page.code(behavior.text());
 }
 
 fn add_result(best: &Behavior, summary: &impl Serialize, page: &Page, folder: &mut ResultFolder) {
-    folder.add("best.drill", best.source().text());
+    folder.add("best.drill", best.text());
     add_report(&page.finish(), folder);
-    let summary = serde_json::to_string_pretty(summary).expect("a summary is valid JSON");
-    folder.add("summary.json", summary + "\n");
+    folder.add_summary(summary);
 }

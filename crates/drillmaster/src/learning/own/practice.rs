@@ -1,19 +1,21 @@
 //! Breeding trees for the reward that a host's own world gives them.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use drillmaster_behavior::ast::{File, Item};
 use drillmaster_behavior::{ActionId, Expression, Type, Vocabulary, compile, parse_expr};
 use drillmaster_learn::practice::{self, Arena, Exercise, Likeness};
-use drillmaster_learn::{Breeding, Farm, LearnError, Skeleton, Watcher, Words, answer, ask};
+use drillmaster_learn::{self as learn, LearnError, Skeleton, Words, answer, ask};
+use drillmaster_runtime::unsupported::words_of;
 use rayon::prelude::*;
 
 use super::{RewardResult, TREE};
+use crate::api::{Follower, Journal};
 use crate::learning::farming::{Dispatcher, inside, with_threads};
 use crate::learning::fingerprint::{Fingerprint, fingerprint_of};
 use crate::learning::{Checkpoint, Worker};
-use crate::{Behavior, Error, Result, runtime};
+use crate::{Behavior, Error, Farm, Report, Result, Watcher, runtime};
 
 /// The search's seeds lie from here to twice this: far from those of tests, and within 31 bits.
 const FIRST_SEED: u64 = 1 << 30;
@@ -38,52 +40,101 @@ pub trait World: Send + Sync {
 
 /// A search for the tree that earns most in a [`World`].
 #[derive(Clone)]
-#[non_exhaustive]
+#[must_use]
 pub struct Practice {
-    /// The leaves that trees may use, such as `heat` and `temperature < 10..30`.
-    pub leaves: Vec<String>,
-    /// A behavior to improve on, or to fill in where it is marked `@learn`.
-    pub start: Option<Behavior>,
-    /// How trees are bred.
-    pub breeding: Breeding,
-    /// Generations, the first random one included.
-    pub generations: usize,
-    /// The episodes of a promising tree in each generation.
-    pub seeds: usize,
-    /// The result is tested with the seeds from 1 to this, which the search never uses.
-    pub test_seeds: usize,
-    /// The seed of every random choice.
-    pub seed: u64,
-    /// Where episodes are played, if not here. Each of its workers is a [`worker`](Self::worker).
-    pub farm: Option<Arc<dyn Farm>>,
     pub(super) world: Arc<dyn World>,
     pub(super) vocabulary: Vocabulary,
+    leaves: Vec<String>,
+    pub(super) start: Option<Behavior>,
+    search: practice::Practice,
+    pub(super) test_seeds: usize,
+    pub(super) seed: u64,
+    journal: Option<Journal>,
+    farm: Option<Arc<dyn Farm>>,
 }
 
 impl Practice {
-    /// With the usual settings.
+    /// With the leaves that trees may use, such as `heat` and `temperature < 10..30`.
     pub fn new(world: impl World + 'static, leaves: &[impl AsRef<str>]) -> Self {
-        let practice::Practice { breeding, generations, seeds } = Default::default();
         Self {
+            vocabulary: words_of(&world.vocabulary()).clone(),
+            world: Arc::new(world),
             leaves: leaves.iter().map(|leaf| leaf.as_ref().to_owned()).collect(),
             start: None,
-            breeding,
-            generations,
-            seeds,
+            search: practice::Practice::default(),
             test_seeds: 100,
             seed: 1,
+            journal: None,
             farm: None,
-            vocabulary: world.vocabulary().into(),
-            world: Arc::new(world),
         }
     }
 
-    /// Searches, on the threads of the current `rayon` pool or on the farm; neither changes the
-    /// result. `&()` is a watcher that does nothing.
-    pub fn learn(&self, watcher: &dyn Watcher) -> Result<RewardResult> {
+    /// A behavior to improve on, or to fill in where it is marked `@learn`.
+    pub fn start(self, behavior: Behavior) -> Self {
+        Self { start: Some(behavior), ..self }
+    }
+
+    /// The trees of a generation.
+    pub fn population(mut self, count: usize) -> Self {
+        self.search.breeding.population = count;
+        self
+    }
+
+    /// The most nodes of a tree.
+    pub fn max_nodes(mut self, count: usize) -> Self {
+        self.search.breeding.max_nodes = count;
+        self
+    }
+
+    /// The generations, the first random one included.
+    pub fn generations(mut self, count: usize) -> Self {
+        self.search.generations = count;
+        self
+    }
+
+    /// The episodes of a promising tree in each generation.
+    pub fn seeds(mut self, count: usize) -> Self {
+        self.search.seeds = count;
+        self
+    }
+
+    /// Tests the result with the seeds from 1 to this, which the search never uses; by default 100.
+    pub fn test_seeds(self, test_seeds: usize) -> Self {
+        Self { test_seeds, ..self }
+    }
+
+    /// The seed of every random choice; by default 1.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Keeps every score in a file as the search goes, in the place of any earlier checkpoint.
+    pub fn checkpoint(self, path: impl Into<PathBuf>) -> Self {
+        Self { journal: Some(Journal { path: path.into(), resumes: false }), ..self }
+    }
+
+    /// The same, but it goes on from the checkpoint there, if there is one.
+    pub fn resume(self, path: impl Into<PathBuf>) -> Self {
+        Self { journal: Some(Journal { path: path.into(), resumes: true }), ..self }
+    }
+
+    /// Has episodes played by [workers](Self::worker) elsewhere. The result is the same.
+    pub fn farm(self, farm: Arc<dyn Farm>) -> Self {
+        Self { farm: Some(farm), ..self }
+    }
+
+    /// Searches. The best is the smallest tree within 1% of the highest reward.
+    pub fn learn(&self, watcher: &dyn Watcher) -> Result<Report> {
+        let open = |it: &Journal| Checkpoint::of(&it.path, self.inputs(), it.resumes);
+        let checkpoint = self.journal.as_ref().map(open).transpose()?;
+        let follower = Follower { watcher, checkpoint, failure: Default::default() };
+        follower.follow(|follower| Ok(self.breed(follower)?.report()))
+    }
+
+    fn breed(&self, watcher: &dyn learn::Watcher) -> Result<RewardResult> {
         let counts = [
-            ("generations", self.generations),
-            ("seeds", self.seeds),
+            ("generations", self.search.generations),
+            ("seeds", self.search.seeds),
             ("test_seeds", self.test_seeds),
         ];
         if let Some((name, _)) = counts.iter().find(|it| !(1..=10_000).contains(&it.1)) {
@@ -101,10 +152,10 @@ impl Practice {
             )));
         }
         let (name, text) = match &self.start {
-            Some(start) => (start.source().file_name(), start.source().text().to_owned()),
+            Some(start) => (start.name(), start.text().to_owned()),
             None => ("start", format!("drill 1  tree {TREE} {{ false }}")),
         };
-        let start = Behavior::parse(name, &text, vocabulary)?;
+        let start = Behavior::checked(name, &text, vocabulary)?;
         let (file, words) =
             (start.source().file(), Words::new(vocabulary, |it| self.world.never_fails(it)));
         compile(file, None, vocabulary).map_err(|it| Error::input(start.source().render(&it)))?;
@@ -120,10 +171,8 @@ impl Practice {
         };
         let farm = self.farm.clone().map(|farm| Dispatcher::new(farm, self.inputs()));
         let court = Court { practice: self, start: &start, farm: farm.as_ref() };
-        let Self { generations, seeds, .. } = *self;
-        let search = practice::Practice { breeding: self.breeding.clone(), generations, seeds };
-        with_threads(court.farm.map_or(0, Farm::width), || {
-            let training = search.run(&exercise, &court, watcher)?;
+        with_threads(court.farm.map_or(0, learn::Farm::width), || {
+            let training = self.search.run(&exercise, &court, watcher)?;
             watcher.stage("testing on unseen seeds");
             RewardResult::new(self, &court, training, watcher)
         })?
@@ -134,16 +183,11 @@ impl Practice {
         let (world, vocabulary) = (self.world.clone(), self.vocabulary.clone());
         Worker::start(self.inputs(), move |serve| {
             let play = |(text, seed): (String, u64)| {
-                Ok(world.play(&Behavior::parse("candidate", &text, &vocabulary)?, seed)?)
+                Ok(world.play(&Behavior::checked("candidate", &text, &vocabulary)?, seed)?)
             };
             serve(&inside(&|job| answer(job, play)));
             Ok(())
         })
-    }
-
-    /// A watcher that keeps every score at `path`, and if `resumes` goes on from those there.
-    pub fn checkpoint(&self, path: &Path, resumes: bool) -> Result<Checkpoint> {
-        Checkpoint::of(path, self.inputs(), resumes)
     }
 
     fn inputs(&self) -> Fingerprint {
@@ -152,6 +196,12 @@ impl Practice {
             ("leaves", &self.leaves as _),
             ("start file", &self.start.as_ref().map(|it| it.source().file().to_string()) as _),
         ])
+    }
+}
+
+impl std::fmt::Debug for Practice {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Practice").field("world", &self.world.name()).finish_non_exhaustive()
     }
 }
 
@@ -171,7 +221,7 @@ impl Court<'_> {
 
     pub(super) fn reward(&self, behavior: &Behavior, seed: u64) -> Result<f64, LearnError> {
         match self.farm {
-            Some(farm) => ask(farm, &(behavior.source().text(), seed)),
+            Some(farm) => ask(farm, &(behavior.text(), seed)),
             None => Ok(self.practice.world.play(behavior, seed)?),
         }
     }
@@ -180,7 +230,7 @@ impl Court<'_> {
 impl Arena for Court<'_> {
     fn play(&self, file: &File, seeds: &[u64]) -> Result<Option<Vec<f64>>, LearnError> {
         let text = self.completed(file).to_string();
-        let Ok(behavior) = Behavior::parse("candidate", &text, &self.practice.vocabulary) else {
+        let Ok(behavior) = Behavior::checked("candidate", &text, &self.practice.vocabulary) else {
             return Ok(None);
         };
         let play = |seed: &u64| self.reward(&behavior, FIRST_SEED + seed % FIRST_SEED);

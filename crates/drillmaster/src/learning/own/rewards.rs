@@ -12,11 +12,11 @@ use serde::Serialize;
 use super::practice::Court;
 use super::{Practice, add_result, show_behavior, written};
 use crate::learning::{Estimate, writing};
-use crate::{Behavior, Result, ResultFolder, Spread};
+use crate::{Behavior, Report, Result, ResultFolder, Spread};
 
 /// What a [`Practice`] found.
 #[derive(Debug)]
-pub struct RewardResult {
+pub(crate) struct RewardResult {
     best: Behavior,
     front: Vec<Behavior>,
     summary: RewardSummary,
@@ -27,7 +27,7 @@ pub struct RewardResult {
 /// How a [`Practice`] came out. It serializes as the `summary.json` of its result folder.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct RewardSummary {
+pub(crate) struct RewardSummary {
     version: u32,
     method: &'static str,
     /// The world's name.
@@ -61,7 +61,7 @@ impl RewardResult {
         let learned = |name: &str, found: &Practiced| {
             let file = court.completed(&found.file);
             match practice.start.as_ref().and_then(|start| writing::edited(start.source(), &file)) {
-                Some(text) => Behavior::parse(name, &text, vocabulary),
+                Some(text) => Behavior::checked(name, &text, vocabulary),
                 None => written(name, &file, vocabulary),
             }
         };
@@ -109,26 +109,13 @@ impl RewardResult {
         })
     }
 
-    /// The smallest tree within 1% of the best reward.
-    pub fn best(&self) -> &Behavior {
-        &self.best
-    }
-
-    /// The best of each size that gains on all smaller ones, smallest first.
-    pub fn front(&self) -> &[Behavior] {
-        &self.front
-    }
-
-    /// How it came out.
-    pub fn summary(&self) -> &RewardSummary {
-        &self.summary
+    pub(super) fn report(&self) -> Report {
+        Report::new(&self.summary, |it| self.add_to(it)).with_behaviors(&self.best, &self.front)
     }
 
     /// Adds `best.drill`, `front/`, `summary.json`, and `report.html` with its pictures.
-    pub fn add_to(&self, folder: &mut ResultFolder) {
-        for behavior in &self.front {
-            folder.add(behavior.source().file_name(), behavior.source().text());
-        }
+    pub(crate) fn add_to(&self, folder: &mut ResultFolder) {
+        folder.add_behaviors(&self.front);
         folder.supersede("front", "nodes-");
         let summary = &self.summary;
         let mut page = Page::new("A practiced behavior").subtitle(&summary.world);

@@ -36,7 +36,7 @@ impl<'a> Field<'a> {
         teams: &[Team],
         stage: &Stage,
     ) -> Result<Self> {
-        let body = scenario.0.body_with(start.source().file_name()).ok_or_else(|| {
+        let body = scenario.0.body_with(start.name()).ok_or_else(|| {
             Error::input(format!("no entity of the scenario has `{}`", regimen.behavior))
         })?;
         let mut stretches = Vec::new();
@@ -69,7 +69,7 @@ impl<'a> Field<'a> {
     }
 
     pub(super) fn scenario_for(&self, file: &File) -> Option<Scenario> {
-        let name = self.start.source().file_name();
+        let name = self.start.name();
         Some(Scenario(Arc::new(self.scenario.0.replacing(name, &self.completed(file))?)))
     }
 

@@ -15,7 +15,7 @@ use drillmaster_world::Recording;
 use self::arena::Field;
 pub(super) use self::criteria::Criterion;
 use self::farming::Farmed;
-pub use self::result::{Estimate, PracticeResult, PracticeSummary, Tested};
+pub(crate) use self::result::{Estimate, PracticeResult, Tested};
 use super::Experiment;
 use super::farming::{Work, inside, with_threads};
 use crate::{Behavior, Changes, Error, Result, Scenario};
@@ -37,7 +37,7 @@ pub(super) struct Regimen {
 
 impl Regimen {
     pub(super) fn scenario_with(&self, behavior: &Behavior) -> Result<Scenario> {
-        let swap = (self.behavior.clone(), behavior.source().file_name().into());
+        let swap = (self.behavior.clone(), behavior.name().into());
         Scenario::load_with(&self.scenario, &Changes { swaps: vec![swap], ..Changes::default() })
     }
 

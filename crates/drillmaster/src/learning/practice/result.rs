@@ -3,7 +3,6 @@
 use std::fmt;
 
 use drillmaster_behavior::ast::File;
-use drillmaster_formats::{events_jsonl, track_csv};
 use drillmaster_learn::Epoch;
 use drillmaster_learn::practice::{Arena, Practice, Practiced, Training};
 use drillmaster_report::number;
@@ -16,7 +15,7 @@ use super::{Criterion, report};
 use crate::learning::{Experiment, writing};
 use crate::score::named;
 use crate::validation::add_report;
-use crate::{Behavior, Error, Result, ResultFolder, Scenario, Spread, vocabulary};
+use crate::{Behavior, Error, Report, Result, ResultFolder, Scenario, Spread, vocabulary};
 
 /// What practice found.
 #[derive(Debug)]
@@ -101,7 +100,7 @@ impl PracticeResult {
         let regimen = field.regimen;
         let learned = |name: &str, found: &Practiced| -> Result<(Behavior, Scenario, Tested)> {
             let text = writing::text(&field.completed(&found.file), experiment);
-            let behavior = Behavior::parse(name, &text, &vocabulary())?;
+            let behavior = Behavior::checked(name, &text, &vocabulary())?;
             let scenario = field.scenario_for(&found.file);
             let scenario = scenario.ok_or_else(|| Error::failure(format!("{name} cannot run")))?;
             let tested = test(name, &found.file, &scenario, field)?;
@@ -143,7 +142,7 @@ impl PracticeResult {
             front: trade_offs,
             compared: compared.collect::<Result<_>>()?,
         };
-        let (tracks, criteria) = (scenario.record(1), regimen.criteria.clone());
+        let (tracks, criteria) = (scenario.run(1).recording, regimen.criteria.clone());
         Ok(Self {
             best,
             front,
@@ -161,9 +160,9 @@ impl PracticeResult {
         &self.best
     }
 
-    /// The trade-offs: between the objectives if there are several, and else between it and size.
-    pub fn front(&self) -> &[Behavior] {
-        &self.front
+    pub(in crate::learning) fn report(self) -> Report {
+        let report = Report::new(&self.summary, |folder| self.add_to(folder));
+        report.with_behaviors(&self.best, &self.front).with_tracks(self.tracks)
     }
 
     /// How it came out.
@@ -174,15 +173,11 @@ impl PracticeResult {
     /// Adds `best.drill`, `front/`, any `imitated.drill`, `summary.json`, `report.html` with its
     /// pictures, and the `tracks.csv` and `events.jsonl` of the best with seed 1.
     pub fn add_to(&self, folder: &mut ResultFolder) {
-        for behavior in [&self.best].into_iter().chain(&self.front).chain(&self.imitated) {
-            folder.add(behavior.source().file_name(), behavior.source().text());
-        }
+        folder.add_behaviors([&self.best].into_iter().chain(&self.front).chain(&self.imitated));
         folder.supersede("front", "trade-off-");
-        folder.add("tracks.csv", track_csv(&self.tracks));
-        folder.add("events.jsonl", events_jsonl(&self.tracks.events));
+        folder.add_tracks(&self.tracks);
         add_report(&report::page(self).finish(), folder);
-        let summary = serde_json::to_string_pretty(&self.summary).expect("a summary is valid JSON");
-        folder.add("summary.json", summary + "\n");
+        folder.add_summary(&self.summary);
     }
 }
 

@@ -6,7 +6,9 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use drillmaster_behavior::Inspection;
-use drillmaster_runtime::debug::{self, Client, ListedBehavior, ListedEntity, Overview};
+use drillmaster_runtime::unsupported::{
+    self as debug, Client, ListedBehavior, ListedEntity, Overview,
+};
 use drillmaster_studio::{Folder, Refusal, answer};
 use serde::Deserialize;
 use serde_json::Value;

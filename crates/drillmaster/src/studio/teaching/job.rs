@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::results::last_change;
-use crate::cli::spare_recordings;
+use crate::files::spare_recordings;
 use crate::learning::{
     Checkpoint, Experiment, Generation, LearnError, Options, Score, Scored, Watcher,
 };
@@ -132,10 +132,7 @@ impl Job {
         }
         spare_recordings(experiment.recordings(), out)?;
         let journal = out.join("checkpoint.jsonl");
-        let checkpoint = match resumes {
-            true => Checkpoint::resume(&journal, &experiment)?,
-            false => Checkpoint::new(&journal, &experiment)?,
-        };
+        let checkpoint = Checkpoint::open(&journal, &experiment, resumes)?;
         let watcher = Watching { job: self, checkpoint: &checkpoint };
         if experiment.is_practice() {
             experiment.practice(&watcher)?.add_to(&mut folder);

@@ -3,7 +3,7 @@
 use drillmaster_studio::Refusal;
 use serde::{Deserialize, Serialize};
 
-use crate::ReadOptions;
+use drillmaster_formats::ReadOptions;
 
 /// Paths start from the folder of the experiment's file.
 #[derive(Deserialize, Serialize)]

@@ -13,7 +13,10 @@ use tracing::Level;
 use super::tracks::playable;
 use crate::studio::scene::scene;
 use crate::suggestions::suggest_between;
-use crate::{ReadOptions, Recording, Stage, Suggestion, SuggestionKind, read_recording};
+use drillmaster_formats::ReadOptions;
+use drillmaster_world::Recording;
+
+use crate::{Stage, Suggestion, SuggestionKind, read_recording};
 
 const MOST_EVENTS: usize = 2000;
 const MOST_SUGGESTIONS: usize = 20;

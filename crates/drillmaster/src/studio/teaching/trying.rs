@@ -5,6 +5,7 @@ use std::time::SystemTime;
 
 use drillmaster_report::number;
 use drillmaster_world::Track;
+use drillmaster_world::{Pair, Recording, Team};
 use serde_json::{Value, json};
 
 use super::tracks::playable;
@@ -12,9 +13,7 @@ use crate::hla::Mapping;
 use crate::learning::{Experiment, Options};
 use crate::models::ModelExperiment;
 use crate::studio::scene::scene;
-use crate::{
-    Behavior, Error, Pair, Recording, Result, Stage, Team, replay, replay_team, score, score_teams,
-};
+use crate::{Behavior, Error, Result, Stage, replay, replay_team, score, score_teams};
 
 /// What an experiment learns from, read once for many tries.
 pub(super) struct Subjects {
@@ -50,7 +49,7 @@ impl Subjects {
     }
 
     fn behavior(&self, text: &str) -> Result<Behavior> {
-        Behavior::parse("This behavior", text, &Mapping::vocabulary(self.stage.mapping()))
+        Behavior::checked("This behavior", text, &Mapping::vocabulary(self.stage.mapping()))
     }
 
     /// The figures that `drillmaster score` gives, the chief one first.

@@ -1,7 +1,7 @@
 //! Bounding overwatch, recorded, learned and run over DIS.
 
-use drillmaster::Recording;
 use drillmaster_link::exercise::Message;
+use drillmaster_world::Recording;
 
 use super::{Listening, Peer, read, wait_for_event};
 use crate::overwatch::{Tactic, check_run, new_route, parse_route};

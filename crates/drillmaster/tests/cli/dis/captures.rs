@@ -27,8 +27,9 @@ fn a_fight_comes_back_from_a_capture() {
         );
     }
     for name in ["fired", "hit", "destroyed"] {
-        let count =
-            |it: &drillmaster::Recording| it.events.iter().filter(|it| it.name == name).count();
+        let count = |it: &drillmaster_world::Recording| {
+            it.events.iter().filter(|it| it.name == name).count()
+        };
         assert!(count(&run) > 0);
         assert_eq!(count(&run), count(&back), "{name}");
     }

@@ -11,10 +11,11 @@ use std::net::{SocketAddr, UdpSocket};
 use std::process::{Child, ChildStderr, Stdio};
 use std::time::{Duration, Instant};
 
-use drillmaster::{ReadOptions, Recording, read_recording};
+use drillmaster::unsupported::read_recording;
+use drillmaster_formats::ReadOptions;
 use drillmaster_link::dis::{Decoder, Encoder, Version};
 use drillmaster_link::exercise::{EntityReport, Identifier, Message, Pose, Stamped};
-use drillmaster_world::{LocalFrame, Vec2};
+use drillmaster_world::{LocalFrame, Recording, Vec2};
 
 use crate::sandbox::Sandbox;
 

@@ -7,7 +7,8 @@ use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use drillmaster::{ReadOptions, read_recording};
+use drillmaster::unsupported::read_recording;
+use drillmaster_formats::ReadOptions;
 use drillmaster_link::dis::{Encoder, Version};
 use drillmaster_link::exercise::{EntityReport, Identifier, Message, Pose};
 use drillmaster_world::{LocalFrame, Vec2};

@@ -1,6 +1,7 @@
 //! Names with quotes, markup or a leading `=` stay text wherever they go, and come back unchanged.
 
-use drillmaster::{ReadOptions, read_recording};
+use drillmaster::unsupported::read_recording;
+use drillmaster_formats::ReadOptions;
 
 use super::{files_in, with_stored};
 use crate::sandbox::Sandbox;

@@ -1,7 +1,8 @@
 //! A file of every format as release 0.1 stored it, which all later releases must open.
 
 use drillmaster::runtime::{Entity, EntityId};
-use drillmaster::{ReadOptions, read_recording};
+use drillmaster::unsupported::read_recording;
+use drillmaster_formats::ReadOptions;
 use serde_json::json;
 
 use super::{is_renewing, kept, with_stored};

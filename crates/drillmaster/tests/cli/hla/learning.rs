@@ -4,7 +4,8 @@
 #[path = "../../../../learn/benches/learning/agreement.rs"]
 mod agreement;
 
-use drillmaster::{Scenario, vocabulary};
+use drillmaster::Scenario;
+use drillmaster::unsupported::vocabulary;
 use drillmaster_behavior::Source;
 use drillmaster_world::{Drill, EntityState, Vec2};
 
@@ -29,7 +30,10 @@ fn the_demo_learns_the_follower_in_few_outside_runs() {
         let text = sandbox
             .read(&format!("d/example/{name}.toml"))
             .replace("position = [0, 0]", "position = [-45, 30]");
-        let recording = Scenario::parse(name, &text, &[("truth.drill", FOLLOW)]).unwrap().record(1);
+        let recording = drillmaster::unsupported::record(
+            &Scenario::parse(name, &text, &[("truth.drill", FOLLOW)]).unwrap(),
+            1,
+        );
         let (subject, target) = (&recording.tracks[0], &recording.tracks[1]);
         let state = |row: usize| EntityState {
             position: subject.positions[row],

@@ -14,7 +14,9 @@ mod strangers;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
 
-use drillmaster::{ReadOptions, Recording, read_recording};
+use drillmaster::unsupported::read_recording;
+use drillmaster_formats::ReadOptions;
+use drillmaster_world::Recording;
 
 use crate::sandbox::Sandbox;
 

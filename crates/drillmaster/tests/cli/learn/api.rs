@@ -1,12 +1,10 @@
-//! Learning through the Rust API, with an algorithm and an objective of one's own.
+//! Learning with another algorithm and objective than the built-in ones.
 
 use std::ops::Range;
 
-use drillmaster::learning::{
-    Algorithm, Candidate, EntityState, Episode, Experiment, Findings, Judge, Leaf, LearnError,
-    Method, Objective, Tree,
-};
-use drillmaster::{Selection, Stage, replay};
+use drillmaster::unsupported::{Experiment, Method, Selection, Stage, replay};
+use drillmaster_learn::{Algorithm, Candidate, Findings, Judge, Leaf, LearnError, Objective, Tree};
+use drillmaster_world::{EntityState, Episode};
 
 use super::*;
 
@@ -51,7 +49,7 @@ fn the_algorithm_and_the_objective_can_be_replaced() {
     experiment.objectives = vec![Box::new(HalfSpeed)];
     experiment.leaves = Some(vec!["move_toward(0..2 m/s)".to_owned()]);
     let result = experiment.learn(&()).unwrap();
-    assert!(result.best().source().text().contains("move_toward(0.5 m/s)"));
+    assert!(result.best().text().contains("move_toward(0.5 m/s)"));
     let summary = result.summary();
     assert_eq!((summary.method.as_str(), summary.evaluations), ("sweep", 4));
     assert!(summary.errors.contains_key("half speed"));

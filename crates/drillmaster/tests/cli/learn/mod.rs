@@ -16,7 +16,9 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use drillmaster::{ReadOptions, Recording, read_recording};
+use drillmaster::unsupported::read_recording;
+use drillmaster_formats::ReadOptions;
+use drillmaster_world::Recording;
 
 use crate::sandbox::Sandbox;
 

@@ -1,7 +1,7 @@
 //! Learning from other people's recordings.
 
-use drillmaster::Selection;
-use drillmaster::learning::Episode;
+use drillmaster::unsupported::Selection;
+use drillmaster_world::Episode;
 
 use super::*;
 use crate::sandbox::data_folder;

@@ -55,8 +55,11 @@ fn a_result_is_complete_and_replaces_the_one_before() {
     assert_eq!((&summary["version"], &summary["seed"]), (&1.into(), &3.into()));
     assert_eq!(summary["simulated_ticks"], 700 * summary["evaluations"].as_u64().unwrap());
     let best = drillmaster::Behavior::load(sandbox.path("out/best.drill")).unwrap();
-    assert_eq!(best.source().formatted(), best.source().text());
-    assert_eq!(summary["nodes"], best.source().file().trees().next().unwrap().root.size());
+    assert_eq!(drillmaster::unsupported::source_of(&best).formatted(), best.text());
+    assert_eq!(
+        summary["nodes"],
+        drillmaster::unsupported::source_of(&best).file().trees().next().unwrap().root.size()
+    );
     for trade_off in summary["front"].as_array().unwrap() {
         sandbox.run(&format!("check out/{}", trade_off["file"].as_str().unwrap()));
     }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use drillmaster::{ReadOptions, Recording, read_recording};
-use drillmaster_world::Vec2;
+use drillmaster::unsupported::read_recording;
+use drillmaster_formats::ReadOptions;
+use drillmaster_world::{Recording, Vec2};
 
 use super::copy_example;
 use crate::overwatch::{Tactic, check_run, new_route, parse_route, run_pair};

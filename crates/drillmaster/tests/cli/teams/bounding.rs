@@ -1,7 +1,7 @@
 //! Learning a tactic whole, from the example's recordings and from those of a script.
 
-use drillmaster::{Recording, write_recording};
-use drillmaster_world::{Stance, Vec2};
+use drillmaster::unsupported::write_recording;
+use drillmaster_world::{Recording, Stance, Vec2};
 
 use super::{read, write_route};
 use crate::overwatch::{Tactic, check_run, new_route, run_pair};

@@ -1,7 +1,7 @@
 //! Learning a lone subject.
 
-use drillmaster::{Recording, write_recording};
-use drillmaster_world::{Geodetic, LocalFrame, Stance};
+use drillmaster::unsupported::write_recording;
+use drillmaster_world::{Geodetic, LocalFrame, Recording, Stance};
 
 use super::{read, write_route};
 use crate::sandbox::Sandbox;

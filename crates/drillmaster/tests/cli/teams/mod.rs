@@ -4,8 +4,8 @@ mod bounding;
 mod lone;
 mod replaying;
 
-use drillmaster::{Recording, read_recording};
-use drillmaster_world::Vec2;
+use drillmaster::unsupported::read_recording;
+use drillmaster_world::{Recording, Vec2};
 
 use crate::sandbox::Sandbox;
 

@@ -2,7 +2,8 @@
 
 use std::process::Command;
 
-use drillmaster::{Scenario, write_recording};
+use drillmaster::Scenario;
+use drillmaster::unsupported::write_recording;
 
 use super::blur::blurred;
 use super::copy_example;
@@ -14,7 +15,10 @@ const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/models/peer
 fn compare(example: &str, scenario: &str, meters: f64, heading: &str, models: &[(&str, &str)]) {
     let sandbox = Sandbox::new();
     copy_example(&sandbox, example);
-    let run = Scenario::load(sandbox.path(&format!("example/{scenario}"))).unwrap().record(1);
+    let run = drillmaster::unsupported::record(
+        &Scenario::load(sandbox.path(&format!("example/{scenario}"))).unwrap(),
+        1,
+    );
     write_recording(&sandbox.path("example/shown.csv"), &blurred(&run, meters, 0.0, 1)).unwrap();
     let mut behind = Vec::new();
     for (kind, (name, table)) in

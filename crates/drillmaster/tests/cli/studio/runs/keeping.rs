@@ -1,4 +1,4 @@
-use drillmaster::read_recording;
+use drillmaster::unsupported::read_recording;
 use serde_json::json;
 
 use super::{PATROL, SCENARIO, Tab, moment, place, stack, with_field};
