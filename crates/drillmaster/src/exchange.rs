@@ -48,7 +48,7 @@ pub(crate) fn convert_mapped(
     mapping: Option<&Mapping>,
 ) -> Result<Vec<String>> {
     let Some(format) = format_of(output).filter(|&it| it != Format::SimBionic) else {
-        let endings = ".drill, .xml for BehaviorTree.CPP, .dot or .mmd for Mermaid";
+        let endings = ".drill, .xml for BehaviorTree.CPP, .dot or .mmd for Mermaid, or draw it with `show --out FILE.svg`";
         return Err(Error::input(format!(
             "cannot write a behavior as {}; end its name in {endings}",
             output.display()

@@ -29,7 +29,11 @@ impl<'a> Compiler<'a> {
         let answer = |compiler: &mut Self| {
             match &model.decision {
             Some(decision) => compiler.decision(decision, model, id, scope),
-            None if compiler.is_draft => Ok(compiler.varying(Term::Constant(f64::NAN), &[])),
+            None if compiler.is_draft => {
+                // Unknown, but no constant: what depends on it must not count as unreachable.
+                let unknown = compiler.number(f64::NAN).term;
+                Ok(compiler.varying(Term::Binary(BinaryOperator::Add, unknown, unknown), &[]))
+            }
             None => Err(Diagnostic::error(
                 model.span,
                 format!("the model `{}` has not been learned yet", model.name),

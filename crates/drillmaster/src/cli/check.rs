@@ -11,6 +11,7 @@ use drillmaster_behavior::{Source, Vocabulary};
 use serde::Serialize;
 
 use super::console;
+use super::file_kinds::Kind;
 use super::hla_options::MappingArgument;
 
 #[derive(Args)]
@@ -88,7 +89,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
 
 fn check(path: &Path, vocabulary: &Vocabulary) -> CheckedFile {
     let file = path.display().to_string();
-    let source = match read_text(path) {
+    let source = match Kind::Behavior.require(path).and_then(|()| read_text(path)) {
         Ok(text) => Source::parse(&file, text),
         Err(error) => {
             let message = error.to_string();

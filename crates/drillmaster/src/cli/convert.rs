@@ -1,14 +1,15 @@
 //! `drillmaster convert`: rewrites a recording or a behavior.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::exchange::are_behaviors;
 use crate::exchange::convert_mapped;
-use crate::{Error, Result, add_noise, shuffle_names, write_recording};
+use crate::{Error, Result, add_noise, read_recording, shuffle_names, write_recording};
 use clap::{Args, ValueEnum};
-use drillmaster_formats::read_merged;
+use drillmaster_formats::{ReadOptions, read_merged};
 use drillmaster_world::{Coordinates, Geodetic, LocalFrame};
 
+use super::file_kinds::beginning;
 use super::hla_options::MappingArgument;
 use super::read_options::ReadArguments;
 
@@ -22,10 +23,13 @@ pub(crate) struct Arguments {
     /// .xml, .dot or .mmd
     #[arg(value_name = "OUT")]
     output: PathBuf,
+    /// Write over a recording that Drillmaster did not write
+    #[arg(long)]
+    replace: bool,
     /// The place on earth of x = 0, y = 0
     #[arg(long, value_name = "LAT,LON", value_parser = origin, allow_hyphen_values = true)]
     origin: Option<LocalFrame>,
-    /// How a CSV file gives positions [default: as the source does]
+    /// Whether a CSV file gets x,y or lat,lon [default: as the source does]
     #[arg(long, value_enum, value_name = "KIND")]
     coordinates: Option<Kind>,
     /// Add normal noise of this standard deviation to x and y, and drop speeds and headings
@@ -45,9 +49,7 @@ pub(crate) struct Arguments {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Kind {
-    /// x,y
     Meters,
-    /// lat,lon
     Geographic,
 }
 
@@ -80,11 +82,27 @@ fn behavior(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
+/// Whether `output` is somebody's recording, and only came last in a list such as `*.csv`.
+fn is_original(output: &Path, inputs: &[PathBuf], options: &ReadOptions) -> bool {
+    let is_csv = |path: &Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv"));
+    is_csv(output)
+        && inputs.iter().all(|input| is_csv(input) && input != output)
+        && beginning(output).is_some_and(|text| !text.starts_with("# drillmaster tracks"))
+        && read_recording(output, options).is_ok()
+}
+
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
     if arguments.inputs.iter().any(|input| are_behaviors(input, &arguments.output)) {
         return behavior(&arguments);
     }
-    let mut recording = read_merged(&arguments.inputs, &arguments.reading.options())?;
+    let options = arguments.reading.options();
+    if !arguments.replace && is_original(&arguments.output, &arguments.inputs, &options) {
+        return Err(Error::input(format!(
+            "the last name is the file to write, and {} is a recording; name another file after it, or add --replace",
+            arguments.output.display()
+        )));
+    }
+    let mut recording = read_merged(&arguments.inputs, &options)?;
     if let Some(frame) = arguments.origin {
         if let Some(Geodetic { lat, lon, .. }) = recording.frame.map(|own| own.origin())
             && !frame.reaches(lat, lon)

@@ -8,7 +8,7 @@ use clap::Args;
 use drillmaster_link::dis::{DisExercise, DisSettings};
 use drillmaster_link::exercise::Timeouts;
 
-use super::run::seconds;
+use super::times::duration;
 
 #[derive(Args, Default, PartialEq)]
 pub(crate) struct DisArguments {
@@ -22,7 +22,7 @@ pub(crate) struct DisArguments {
     #[arg(long, value_name = "N")]
     exercise: Option<u8>,
     /// The silence after which an entity is gone [default: 12 s, or 144 s if it stands still]
-    #[arg(long, value_name = "TIME", value_parser = some_seconds)]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
     timeout: Option<f64>,
     /// Also keep every datagram, as it came or went, in this pcap file
     #[arg(long, value_name = "FILE.pcap")]
@@ -39,9 +39,4 @@ impl DisArguments {
         settings.capture.clone_from(&self.capture);
         DisExercise::join(settings).map_err(Error::input)
     }
-}
-
-pub(crate) fn some_seconds(text: &str) -> Result<f64, String> {
-    let seconds = seconds(text).ok().filter(|&seconds| seconds >= 0.001);
-    seconds.ok_or_else(|| "give at least 0.001 seconds, or a unit as in \"2 min\"".to_owned())
 }

@@ -7,6 +7,7 @@ use clap::Args;
 use drillmaster_behavior::Source;
 
 use super::console;
+use super::file_kinds::Kind;
 
 #[derive(Args)]
 pub(crate) struct Arguments {
@@ -50,6 +51,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
 
 /// The file's formatted text, if that differs.
 fn reformatted(path: &Path) -> Result<Option<String>> {
+    Kind::Behavior.require(path)?;
     let source = Source::parse(path.display().to_string(), read_text(path)?);
     if source.has_errors() {
         return Err(Error::input(source.render(source.diagnostics())));

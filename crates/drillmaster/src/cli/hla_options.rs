@@ -6,7 +6,7 @@ use crate::Result;
 use crate::hla::{HlaOptions, Mapping};
 use clap::Args;
 
-use super::dis_options::some_seconds;
+use super::times::wait;
 
 #[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "HLA")]
@@ -59,11 +59,6 @@ impl MappingArgument {
     pub(crate) fn load(&self) -> Result<Option<Mapping>> {
         self.mapping.as_ref().map(Mapping::load).transpose()
     }
-}
-
-fn wait(text: &str) -> Result<f64, String> {
-    some_seconds(text)
-        .and_then(|it| if it <= 86_400.0 { Ok(it) } else { Err("give at most 24 h".to_owned()) })
 }
 
 impl HlaArguments {

@@ -6,6 +6,7 @@ mod console;
 mod convert;
 mod demo;
 mod dis_options;
+mod file_kinds;
 mod fmt;
 mod hla_options;
 mod inspect;
@@ -24,6 +25,7 @@ mod simulate;
 mod stopping;
 mod studio;
 mod subjects;
+mod times;
 
 use std::ffi::OsString;
 use std::sync::OnceLock;
@@ -33,6 +35,9 @@ use clap::{Parser, Subcommand};
 
 pub(crate) use self::demo::LIFELINE;
 pub use self::learn::{Cluster, Request, set_cluster};
+
+const FIRST_STEPS: &str =
+    "To begin, run `drillmaster demo`, or `drillmaster inspect` on a recording of your own.";
 
 static LAUNCHER: OnceLock<Vec<OsString>> = OnceLock::new();
 
@@ -74,7 +79,7 @@ pub(crate) fn own_command() -> std::io::Result<std::process::Command> {
 
 /// Learn readable behaviors for simulated entities from recordings, and run them.
 #[derive(Parser)]
-#[command(name = "drillmaster", version)]
+#[command(name = "drillmaster", version, after_help = FIRST_STEPS)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -90,9 +95,9 @@ enum Command {
     Studio(studio::Arguments),
     /// Record a live exercise
     Record(record::Arguments),
-    /// Learn a behavior tree from recordings
+    /// Learn a behavior from recordings, or by practice in a scenario
     Learn(Box<learn::Arguments>),
-    /// Simulate one entity of a recording while the others are replayed
+    /// Simulate the subjects of a recording while all others are replayed
     Replay(replay::Arguments),
     /// Compare behaviors with recorded subjects, side by side
     Score(score::Arguments),
@@ -108,9 +113,9 @@ enum Command {
     Check(check::Arguments),
     /// Give behaviors the standard layout, keeping their comments
     Fmt(fmt::Arguments),
-    /// Print a behavior's trees as outlines, or draw them
+    /// Print a behavior as an outline or in words, or draw it
     Show(show::Arguments),
-    /// Say what is in a recording, map or MSDL file
+    /// Say what is in a recording, map or MSDL file, and who follows whom
     Inspect(inspect::Arguments),
     /// Rewrite a recording or a behavior in another format
     Convert(convert::Arguments),

@@ -7,6 +7,7 @@ use clap::Args;
 use drillmaster_formats::{self as formats, Decimal, Delimiter};
 
 use super::console;
+use super::file_kinds::Kind;
 
 #[derive(Args)]
 pub(crate) struct Arguments {
@@ -40,6 +41,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
+    Kind::Analysis.require(&arguments.analysis)?;
     let mut odds = Odds::load(&arguments.analysis)?;
     let folder = arguments.out.as_ref().map(ResultFolder::new).transpose()?;
     if let Some(earlier) = &arguments.update {

@@ -3,7 +3,7 @@
 use clap::Args;
 use drillmaster_formats::{DateOrder, Decimal, Delimiter, ReadOptions, Repeated};
 
-use super::dis_options::some_seconds;
+use super::times::duration;
 
 /// Flatten this last into a command's arguments, because it starts a heading in the help.
 #[derive(Args)]
@@ -37,7 +37,7 @@ pub(crate) struct ReadArguments {
     #[arg(long, value_name = "N", help_heading = "Reading DIS")]
     exercise: Option<u8>,
     /// The silence after which an entity is gone [default: 12 s, or 144 s if it stands still]
-    #[arg(long = "timeout", value_name = "TIME", value_parser = some_seconds, help_heading = "Reading DIS")]
+    #[arg(long = "timeout", value_name = "TIME", value_parser = duration, help_heading = "Reading DIS")]
     entity_timeout: Option<f64>,
 }
 

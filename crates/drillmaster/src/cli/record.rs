@@ -13,9 +13,10 @@ use drillmaster_world::LocalFrame;
 
 use super::console;
 use super::convert::origin;
-use super::dis_options::{DisArguments, some_seconds};
+use super::dis_options::DisArguments;
 use super::hla_options::{HlaArguments, MappingArgument};
 use super::stopping::StopSignal;
+use super::times::duration;
 
 /// Writes to the files in a second of the exercise.
 const WRITES_PER_SECOND: f64 = 10.0;
@@ -29,13 +30,13 @@ pub(crate) struct Arguments {
     #[arg(long)]
     replace: bool,
     /// Stop after this long: seconds, or with a unit as in "2 min" [default: at Ctrl-C]
-    #[arg(long, value_name = "TIME", value_parser = some_seconds)]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
     duration: Option<f64>,
     /// Stop when the exercise has been heard, and then silent for this long
-    #[arg(long, value_name = "TIME", value_parser = some_seconds)]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
     until_silent: Option<f64>,
     /// The time between the rows that dead reckoning adds [default: 0.5 s; over HLA 1 s]
-    #[arg(long, value_name = "TIME", value_parser = some_seconds)]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
     interval: Option<f64>,
     /// The place on earth of x = 0, y = 0 [default: the earliest position]
     #[arg(long, value_name = "LAT,LON", value_parser = origin, allow_hyphen_values = true)]
@@ -111,6 +112,9 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let writes_per_second =
         if is_managed { (1.0 / sampling.interval).max(1.0) } else { WRITES_PER_SECOND };
     let mut recorder = Recorder::start(&mut *exercise, &path, sampling, arguments.origin)?;
+    if hla.has_address() {
+        tracing::info!("recording the federation");
+    }
     let end = arguments.duration.unwrap_or(f64::INFINITY);
     let patience = arguments.until_silent.unwrap_or(f64::INFINITY);
     let (status, mut last_heard) = (console::status_line(), f64::INFINITY);

@@ -7,7 +7,8 @@ use crate::{Changes, Result, Running, Scenario};
 use clap::Args;
 use drillmaster_world::SAME_TIME;
 
-use super::run::{seconds, swap};
+use super::run::swap;
+use super::times::elapsed;
 
 /// How often watched files are read. An edit counts once two readings agree, since editors save in steps.
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
@@ -27,7 +28,7 @@ fn reload(text: &str) -> Result<(f64, String, PathBuf), String> {
     let timed = text.rsplit_once('@').filter(|it| it.1.starts_with(|it: char| it.is_ascii_digit()));
     let (files, time) = timed.unwrap_or((text, "0"));
     let (name, file) = swap(files)?;
-    Ok((seconds(time)?, name, file))
+    Ok((elapsed(time)?, name, file))
 }
 
 pub(super) struct Reloads {

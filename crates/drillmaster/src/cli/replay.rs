@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use crate::{Behavior, Error, Result, replay, replay_team, write_recording};
 use clap::Args;
 
-use super::subjects::SubjectArguments;
+use super::file_kinds::Kind;
+use super::subjects::{SubjectArguments, warn_of_reversed};
 
 #[derive(Args)]
 pub(crate) struct Arguments {
@@ -14,7 +15,7 @@ pub(crate) struct Arguments {
     /// The recording, or several files of different entities to merge
     #[arg(value_name = "RECORDING", required = true)]
     recordings: Vec<PathBuf>,
-    /// The file to write: .csv, .geojson or .acmi
+    /// The file to write: .csv, .geojson, .acmi or .pcap
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// The seed of the behavior's and the world's chance [default: that of the recorded run]
@@ -25,6 +26,8 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
+    Kind::Behavior.require(&arguments.behavior)?;
+    arguments.recordings.iter().try_for_each(|path| Kind::Recording.require(path))?;
     let mut selection = arguments.subjects.selection()?;
     let behavior = Behavior::load_mapped(&arguments.behavior, selection.stage.mapping())?;
     selection.seed = arguments.seed;
@@ -45,6 +48,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
                 second.name()
             )));
         }
+        warn_of_reversed(&pairs);
         (pairs[0].name(), replay(&behavior, &pairs[0], &selection.stage)?)
     } else {
         let teams = selection.read_teams(&arguments.recordings)?;

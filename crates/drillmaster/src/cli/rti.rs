@@ -8,6 +8,7 @@ use clap::Args;
 use drillmaster_link::hla::rti::{Rti, RtiOptions};
 
 use super::console;
+use super::times::wait;
 
 #[derive(Args)]
 pub(crate) struct Arguments {
@@ -20,12 +21,12 @@ pub(crate) struct Arguments {
     /// The certificate's private key (PEM)
     #[arg(long, requires = "certificate", value_name = "FILE")]
     key: Option<PathBuf>,
-    /// How long a federate that is cut off keeps its place, while the others wait [default: 10]
-    #[arg(long, value_parser = seconds, value_name = "SECONDS")]
-    resume_window: Option<Duration>,
-    /// After how long a silent federate counts as cut off [default: 180]
-    #[arg(long, value_parser = seconds, value_name = "SECONDS")]
-    silence: Option<Duration>,
+    /// How long a federate that is cut off keeps its place, while the others wait [default: 10 s]
+    #[arg(long, value_parser = wait, value_name = "TIME")]
+    resume_window: Option<f64>,
+    /// After how long a silent federate counts as cut off [default: 180 s]
+    #[arg(long, value_parser = wait, value_name = "TIME")]
+    silence: Option<f64>,
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
@@ -33,8 +34,10 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let options = RtiOptions {
         listen: arguments.listen,
         tls: arguments.certificate.zip(arguments.key),
-        resume_window: arguments.resume_window.unwrap_or(defaults.resume_window),
-        silence: arguments.silence.unwrap_or(defaults.silence),
+        resume_window: arguments
+            .resume_window
+            .map_or(defaults.resume_window, Duration::from_secs_f64),
+        silence: arguments.silence.map_or(defaults.silence, Duration::from_secs_f64),
     };
     let rti = Rti::start(&options).map_err(Error::input)?;
     console::print(format_args!("listening on {}", rti.address()))?;
@@ -45,10 +48,4 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     loop {
         std::thread::park();
     }
-}
-
-fn seconds(text: &str) -> Result<Duration, String> {
-    (text.parse().ok().filter(|seconds| (0.001..=86_400.0).contains(seconds)))
-        .map(Duration::from_secs_f64)
-        .ok_or_else(|| "give a number of seconds from 0.001 to 86400".to_owned())
 }

@@ -6,7 +6,8 @@ use crate::{Behavior, Error, Result, ResultFolder, score, score_teams};
 use clap::Args;
 
 use super::console;
-use super::subjects::SubjectArguments;
+use super::file_kinds::Kind;
+use super::subjects::{SubjectArguments, warn_of_reversed};
 use crate::files::spare_recordings;
 
 #[derive(Args)]
@@ -36,6 +37,14 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let is_behavior =
         |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("drill"));
     let (behaviors, recordings): (Vec<_>, Vec<_>) = files.into_iter().partition(is_behavior);
+    for path in &recordings {
+        Kind::Recording.require(path)?;
+        let best = path.join("best.drill");
+        if best.is_file() {
+            let (folder, best) = (path.display(), best.display());
+            tracing::warn!("{folder} is taken as a recording; to score its behavior, name {best}");
+        }
+    }
     if behaviors.is_empty() {
         return Err(Error::input("there is no behavior to score; name a file that ends in .drill"));
     }
@@ -61,6 +70,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         };
     }
     let (pairs, stage) = (selection.read(&recordings)?, selection.stage);
+    warn_of_reversed(&pairs);
     let threads = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, Into::into));
     let threads = threads.build().map_err(Error::failure)?;
     let scores = threads.install(|| score(&behaviors, &pairs, &stage))?;

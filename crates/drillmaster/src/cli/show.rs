@@ -6,6 +6,7 @@ use crate::{Behavior, Error, Result, write_atomically};
 use clap::Args;
 
 use super::console;
+use super::file_kinds::Kind;
 use super::hla_options::MappingArgument;
 
 #[derive(Args)]
@@ -30,6 +31,7 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
     arguments.out.as_deref().map_or(Ok(()), require_svg)?;
+    Kind::Behavior.require(&arguments.file)?;
     let mapping = arguments.mapping.load()?;
     let behavior = Behavior::load_mapped(&arguments.file, mapping.as_ref())?;
     let mut showing = behavior.showing();
@@ -54,7 +56,7 @@ fn require_svg(path: &Path) -> Result<()> {
     match path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
         true => Ok(()),
         false => Err(Error::input(format!(
-            "cannot draw in {}: pictures are SVG; give --out a name that ends in .svg",
+            "cannot draw in {}: pictures are SVG; give --out a name that ends in .svg, or use `convert` for .dot and .mmd",
             path.display()
         ))),
     }

@@ -7,11 +7,17 @@ use crate::{Error, Result};
 use clap::Args;
 
 use super::console;
+use super::file_kinds::Kind;
 use super::hla_options::{HlaArguments, MappingArgument};
 use super::joining::speed;
 use super::stopping::StopSignal;
 
 #[derive(Args)]
+#[command(
+    mut_arg("load", |it| it.help("Begin with the scenario of this name")),
+    mut_arg("start_simulator", |it| it.hide(true)),
+    mut_arg("load_command", |it| it.hide(true))
+)]
 pub(crate) struct Arguments {
     /// The scenarios that can be loaded, by their names or those of their files; a lone one is
     /// loaded at once
@@ -33,6 +39,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
+    arguments.scenarios.iter().try_for_each(|path| Kind::Scenario.require(path))?;
     let mut options = arguments.hla.options(arguments.mapping.load()?, Path::new(""));
     options.speed = arguments.speed;
     let load = options.load.clone();

@@ -60,7 +60,7 @@ pub(crate) fn run_attended(
     let loading = options.load.as_deref().map(|scenario| (scenario, seed));
     let is_behavior = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("drill"));
     let listed = (!is_behavior).then(|| Scenario::load_with(path, &changes)).transpose()?;
-    let mut awaited = options.control.clone();
+    let (mut awaited, mut has_target) = (options.control.clone(), false);
     if let Some(Scenario(scenario)) = &listed {
         let (controlled, roll) = (controlled(scenario, &options.control)?, scenario.roll());
         for (id, drill) in scenario.assigned().into_iter().filter(|it| controlled.contains(&it.0)) {
@@ -73,6 +73,7 @@ pub(crate) fn run_attended(
         let drill =
             Behavior::load_mapped(path, options.mapping.as_ref())?.drill_for(&[], &words)?;
         check_drill(&path.display().to_string(), &drill, &words, &model)?;
+        has_target = drill.target_parameter().is_some();
     }
 
     let mut site = Site::open(options, vec![settings])?.remove(0);
@@ -84,7 +85,7 @@ pub(crate) fn run_attended(
             None => {
                 let entities = controller.entities();
                 let names = entities.iter().map(|it| &*it.0);
-                (of_marked(path, &changes, names, &options.control, until)?, &[][..])
+                (of_marked((path, has_target), &changes, names, &options.control, until)?, &[][..])
             }
         };
         let frame = frame_of(&scenario, &controller)?;
@@ -185,7 +186,7 @@ fn is_called(marking: &str, name: &str) -> bool {
 
 /// A scenario in which the marked or the named entities have one behavior, and know the truth.
 fn of_marked<'a>(
-    behavior: &Path,
+    (behavior, has_target): (&Path, bool),
     changes: &Changes,
     names: impl Iterator<Item = &'a str>,
     named: &[String],
@@ -208,11 +209,24 @@ fn of_marked<'a>(
             some.join(", ")
         )));
     }
+    let lacks_target = |name: &&str| {
+        Marking::parse(name)
+            .target
+            .is_none_or(|target| !names.iter().any(|it| is_called(it, target)))
+    };
+    let unpaired =
+        names.iter().copied().filter(|name| has_target && is_ours(name)).find(lacks_target);
     for name in names {
         text += &format!("[[entity]]\nname = {}\nposition = [0, 0]\n", quoted(name));
         if is_ours(name) {
             text += &format!("behavior = {file}\n");
         }
     }
-    Scenario::read_beside(&behavior.with_extension("toml"), &text, changes)
+    Scenario::read_beside(&behavior.with_extension("toml"), &text, changes).map_err(|error| match unpaired {
+        Some(name) => Error::input(format!(
+            "{} needs a target, and `{name}` is not marked with one, as F1-W1 is; run a scenario that gives it the `behavior` and a `target`",
+            behavior.display()
+        )),
+        None => error,
+    })
 }

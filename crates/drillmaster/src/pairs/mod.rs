@@ -103,7 +103,7 @@ impl Selection {
         }
         if found.iter().all(Vec::is_empty) {
             return Err(Error::input(format!(
-                "name the entity to imitate and the one that it reacts to, as in --pair {}\n{}",
+                "name the entity to imitate and the one that it reacts to, as in --pair {}; `inspect` finds who follows whom\n{}",
                 example(&sources),
                 entities(sources.iter())
             )));

@@ -140,7 +140,7 @@ impl Running {
 
     /// From now on, keeps the reasons for the actions of the entity of this name.
     pub fn trace(&mut self, name: &str) -> Result<()> {
-        match self.scenario.0.entity(name).map(|entity| self.simulation.trace(entity)) {
+        match self.entity(name).map(|entity| self.simulation.trace(entity)) {
             Some(true) => Ok(()),
             Some(false) => {
                 Err(Error::input(format!("`{name}` has no behavior, so it has no reasons")))
@@ -167,7 +167,17 @@ impl Running {
 
     /// Why a [traced](Self::trace) entity is doing what it does now, one reason to a line.
     pub fn why(&self, name: &str) -> Option<String> {
-        self.simulation.why(self.scenario.0.entity(name)?)
+        self.simulation.why(self.entity(name)?)
+    }
+
+    /// By its whole name, or as `F1` for the only one that is marked `F1-W1[c]`.
+    fn entity(&self, name: &str) -> Option<drillmaster_world::EntityId> {
+        self.scenario.0.entity(name).or_else(|| {
+            let roll = self.scenario.0.roll();
+            let mut marked =
+                roll.iter().filter(|it| drillmaster_world::Marking::parse(&it.name).name == name);
+            self.scenario.0.entity(&marked.next().filter(|_| marked.next().is_none())?.name)
+        })
     }
 
     /// Writes all that is needed to go on from here as if nothing had happened.

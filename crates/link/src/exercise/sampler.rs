@@ -15,6 +15,8 @@ use super::{
 pub(super) const EXERCISE: &str = "exercise";
 /// Rows between two reports. A longer silence gets them further apart.
 const MOST_ROWS_BETWEEN: f64 = 1000.0;
+/// Meters from where it should be, beyond which an entity that comes back has been put elsewhere.
+const LEAP: f64 = 50.0;
 
 /// Seconds of silence after which an entity counts as gone.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -108,6 +110,7 @@ pub struct Sampler {
     latest: BTreeMap<Identifier, Latest>,
     names: Names,
     oddities: Oddities,
+    has_leaped: bool,
 }
 
 impl Sampler {
@@ -115,7 +118,13 @@ impl Sampler {
     pub fn new(sampling: Sampling) -> Self {
         let mut names = Names::default();
         names.reserve(EXERCISE);
-        Self { sampling, latest: BTreeMap::new(), names, oddities: Oddities::default() }
+        Self {
+            sampling,
+            latest: BTreeMap::new(),
+            names,
+            oddities: Oddities::default(),
+            has_leaped: false,
+        }
     }
 
     /// The names given so far.
@@ -173,6 +182,12 @@ impl Sampler {
                     let pose = last.report.spatial.between(&report.spatial, elapsed, gap).pose();
                     sink.row(&last.row(tidy(last.time + elapsed), &name, pose));
                 }
+            }
+            let leap = last.report.spatial.after(gap).distance(&report.spatial);
+            if last.has_left && leap > LEAP && !std::mem::replace(&mut self.has_leaped, true) {
+                tracing::warn!(
+                    "`{name}` left and came back {leap:.0} m away, as when a scenario is loaded again; to learn from what follows, give --from {time}"
+                );
             }
             was_whole = last.report.damage < 1.0;
         }

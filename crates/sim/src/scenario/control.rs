@@ -170,7 +170,7 @@ impl Reading<'_> {
         }
         let missing = |wanted: &Variable, is_target: bool| {
             let help = match is_target {
-                true => "add `target = \"NAME\"`".to_owned(),
+                true => "add `target = \"NAME\"`, or a rule such as \"the one ahead\"".to_owned(),
                 false => format!("add `arguments = {{ {} = \"...\" }}`", wanted.name),
             };
             let what = wanted.ty.describe();

@@ -12,6 +12,7 @@ use drillmaster_formats::{Contents, read_any};
 use serde::Serialize;
 
 use super::console;
+use super::file_kinds::Kind;
 use super::read_options::ReadArguments;
 
 #[derive(Args)]
@@ -27,6 +28,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
+    Kind::Recording.require(&arguments.file)?;
     let (format, contents) = read_any(&arguments.file, &arguments.reading.options())?;
     let output = Output { format, json: arguments.json };
     match &contents {

@@ -19,8 +19,9 @@ use serde::Serialize;
 pub use self::embedding::{Cluster, Request, set_cluster};
 use self::progress::Progress;
 use super::console;
+use super::file_kinds::Kind;
 use super::hla_options::HlaArguments;
-use super::subjects::SubjectArguments;
+use super::subjects::{SubjectArguments, warn_of_reversed};
 
 #[derive(Args)]
 pub(crate) struct Arguments {
@@ -30,7 +31,7 @@ pub(crate) struct Arguments {
     /// The folder for the results
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// How to search [default: induce]
+    /// Induce trees and refine them, or evolve random ones as in the thesis [default: induce]
     #[arg(long, value_enum)]
     method: Option<Method>,
     /// The most candidates that the method `induce` runs
@@ -87,9 +88,7 @@ pub(crate) struct Arguments {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Method {
-    /// Induce trees from the recordings, and refine them
     Induce,
-    /// Evolve random trees, as Berthling-Hansen and Morch did
     Thesis,
 }
 
@@ -100,6 +99,13 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     {
         return models::run(path, &arguments);
     }
+    let recordings = arguments.inputs.iter().filter(|path| !is_experiment(path));
+    recordings.chain(&arguments.hold_out).try_for_each(|path| Kind::Recording.require(path))?;
+    arguments
+        .start
+        .iter()
+        .chain(&arguments.compare)
+        .try_for_each(|it| Kind::Behavior.require(it))?;
     let out = &arguments.out;
     let mut folder = ResultFolder::new(out)?;
     let mut experiment = arguments.experiment(&arguments.options()?)?;
@@ -111,6 +117,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         ));
     }
     spare_recordings(experiment.recordings(), out)?;
+    warn_of_reversed(&experiment.pairs);
     let journal = out.join("checkpoint.jsonl");
     let checkpoint = Checkpoint::open(&journal, &experiment, arguments.resume)?;
     experiment.farm = arguments.farm(experiment.most_workers())?;

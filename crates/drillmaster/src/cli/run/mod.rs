@@ -7,14 +7,15 @@ use std::time::{Duration, Instant};
 
 use crate::{Changes, Error, Result, ResultFolder, Run, Scenario};
 use clap::Args;
-use drillmaster_behavior::{Dimension, constant, parse_expr};
 use drillmaster_world::SAME_TIME;
 
 use super::console;
+use super::file_kinds::Kind;
 use super::hla_options::{HlaArguments, MappingArgument};
 use super::joining::JoiningArguments;
 use super::reloads::{self, Reloads};
 use super::stopping::StopSignal;
+use super::times::elapsed;
 
 #[derive(Args)]
 pub(crate) struct Arguments {
@@ -37,7 +38,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// Stop at this simulation time: seconds, or with a unit as in "2 min"
-    #[arg(long, value_name = "TIME", value_parser = seconds)]
+    #[arg(long, value_name = "TIME", value_parser = elapsed)]
     until: Option<f64>,
     /// Save the world as it is when the run stops
     #[arg(long, value_name = "FILE")]
@@ -79,15 +80,6 @@ pub(crate) struct Arguments {
     publish: bool,
 }
 
-pub(super) fn seconds(text: &str) -> Result<f64, String> {
-    let with_unit = || {
-        let expr = parse_expr(text).map_err(|errors| errors[0].to_string())?;
-        constant(&expr, &Dimension::TIME.into()).map_err(|error| error.to_string())
-    };
-    let seconds = text.parse().or_else(|_| with_unit())?;
-    if seconds >= 0.0 { Ok(seconds) } else { Err("a run starts at 0 s".to_owned()) }
-}
-
 pub(super) fn swap(text: &str) -> Result<(String, PathBuf), &'static str> {
     let (name, file) = text.split_once('=').ok_or("write it as in guard.drill=new.drill")?;
     Ok((name.to_owned(), file.into()))
@@ -107,10 +99,15 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     changes.swaps.clone_from(&arguments.swap);
     changes.arguments.clone_from(&arguments.argument);
     changes.mapping = arguments.mapping.load()?;
+    // A behavior will do in a federation.
+    if Kind::Behavior.require(&arguments.scenario).is_err() {
+        Kind::Scenario.require(&arguments.scenario)?;
+    }
     let federation = controlling::options(&arguments, &changes)?;
     if let Some(options) = federation.as_ref().filter(|it| !it.publishes) {
         return controlling::run(&arguments, &changes, options);
     }
+    Kind::Scenario.require(&arguments.scenario)?;
     let scenario = Scenario::load_with(&arguments.scenario, &changes)?;
     scenario.require_entities()?;
     let is_paced = arguments.reloads.watch;

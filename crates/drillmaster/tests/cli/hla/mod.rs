@@ -50,7 +50,7 @@ fn with_walk() -> Sandbox {
 
 /// Waits until something is so, and fails if that takes minutes.
 #[track_caller]
-fn eventually(mut is_so: impl FnMut() -> bool) {
+pub(crate) fn eventually(mut is_so: impl FnMut() -> bool) {
     let start = std::time::Instant::now();
     while !is_so() {
         assert!(start.elapsed().as_secs() < 180, "it never comes about");

@@ -56,7 +56,7 @@ fn what_it_cannot_serve_with_is_refused() {
         ("--certificate none.pem --key key.pem", "none.pem"),
         ("--certificate signed.pem --key signed.pem", "cannot read a key from signed.pem"),
         ("--certificate authority.pem --key key.pem", "cannot serve authority.pem"),
-        ("--resume-window NaN", "from 0.001 to 86400"),
+        ("--resume-window NaN", "at least 0.001"),
     ] {
         sandbox.refuses(&format!("rti --listen 127.0.0.1:0 {options}"), &[cause]);
     }
