@@ -11,34 +11,6 @@ fn sandbox_with(files: &[(&str, &str)]) -> Sandbox {
 }
 
 #[test]
-fn every_example_in_the_manual_is_sound_and_formatted() {
-    let manual = concat!(
-        include_str!("../../../../docs/language.md"),
-        include_str!("../../../../docs/control.md"),
-        include_str!("../../../../docs/fuzzy.md"),
-        include_str!("../../../../docs/tasks.md"),
-        include_str!("../../../../docs/units.md"),
-        include_str!("../../../../docs/reasoners.md"),
-        include_str!("../../../../docs/networks.md"),
-        include_str!("../../../../docs/models.md"),
-        include_str!("../../../../docs/authoring.md"),
-    );
-    let examples = manual.split("```drill\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-    let (sandbox, mut count) = (Sandbox::new(), 0);
-    for example in examples {
-        sandbox.write("example.drill", example);
-        let output = sandbox.exits_with(0, "check example.drill");
-        assert!(
-            output.stdout.ends_with(b"example.drill: ok\n") && output.stderr.is_empty(),
-            "{example}"
-        );
-        sandbox.run("fmt --check example.drill");
-        count += 1;
-    }
-    assert!(count >= 3);
-}
-
-#[test]
 fn the_errors_of_every_file_are_shown_with_their_places() {
     let sandbox = sandbox_with(&[
         ("leaf.drill", "tree t(target: entity) {\n  move_to_targt\n}"),

@@ -12,6 +12,7 @@ mod fmt;
 mod goals;
 mod hla;
 mod learn;
+mod manual;
 mod mistakes;
 mod models;
 mod odds;
