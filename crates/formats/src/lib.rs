@@ -19,7 +19,7 @@ mod xml;
 pub use error::{ErrorKind, FormatError};
 pub use options::{DateOrder, Decimal, Delimiter, ReadOptions, Repeated};
 pub use outcomes::{Outcomes, column_name, outcomes_csv, read_outcomes};
-pub use reach::{confine_to, is_confined, lies_within, require_reachable};
+pub use reach::{confine_to, lies_within, require_reachable};
 pub use read::{
     Contents, read_any, read_distances, read_elevation, read_forces, read_map, read_merged,
     read_recording, read_route,

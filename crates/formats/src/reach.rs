@@ -11,11 +11,6 @@ pub fn confine_to(root: &Path) {
     BOUNDARY.get_or_init(|| root.to_owned());
 }
 
-/// Whether [`confine_to`] has been called.
-pub fn is_confined() -> bool {
-    BOUNDARY.get().is_some()
-}
-
 /// To be asked before a path that a user or a file names is read or written.
 pub fn require_reachable(path: &Path) -> io::Result<()> {
     match BOUNDARY.get() {

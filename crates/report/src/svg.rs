@@ -14,6 +14,8 @@ pub(crate) type Point = (f64, f64);
 
 /// The blank border of every drawing.
 pub(crate) const MARGIN: f64 = 14.0;
+/// Room for the heading of a behavior with twenty parameters, in a narrow picture.
+const MOST_TITLE_LINES: usize = 12;
 
 const FONTS: &str = "Helvetica, Arial, 'Liberation Sans', sans-serif";
 
@@ -148,6 +150,10 @@ impl Font {
         text::width(text, self.effective_size())
     }
 
+    pub(crate) fn widest(self, lines: &[String]) -> f64 {
+        lines.iter().map(|line| self.width(line)).fold(0.0, f64::max)
+    }
+
     pub(crate) fn shorten(self, text: &str, room: f64) -> String {
         text::shorten(text, self.effective_size(), room)
     }
@@ -230,7 +236,7 @@ impl Svg {
     pub(crate) fn new(title: &str, width: f64) -> Self {
         let mut svg = Self { title: escape(title), body: String::new(), width, top: MARGIN };
         if !title.trim().is_empty() {
-            for line in Font::TITLE.wrap(title, width - 2.0 * MARGIN, 3) {
+            for line in Font::TITLE.wrap(title, width - 2.0 * MARGIN, MOST_TITLE_LINES) {
                 svg.text((MARGIN, svg.top + 9.0), &line, Font::TITLE);
                 svg.top += 20.0;
             }

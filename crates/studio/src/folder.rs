@@ -49,11 +49,4 @@ impl Folder {
             )),
         }
     }
-
-    /// The name by which the page knows a path inside the folder.
-    pub fn relative(&self, path: &Path) -> Option<String> {
-        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let parts = path.strip_prefix(&self.0).ok()?.iter().map(|part| part.to_string_lossy());
-        Some(parts.collect::<Vec<_>>().join("/"))
-    }
 }

@@ -16,13 +16,8 @@ pub struct Placeholder {
 
 impl Placeholder {
     fn of(arguments: &[Argument]) -> Option<Self> {
-        let given = |index: usize| {
-            let name = Control::Placeholder.parameters()[index];
-            let named = arguments.iter().find(|argument| argument.name.as_deref() == Some(name));
-            named
-                .or(arguments.get(index).filter(|argument| argument.name.is_none()))
-                .map(|argument| &argument.value)
-        };
+        let names = Control::Placeholder.parameters();
+        let given = |index: usize| Argument::find(arguments, index, names[index]);
         let Expr { kind: ExprKind::Text(text), span } = given(0)? else { return None };
         Some(Self { text: text.clone(), returns: given(1).cloned(), span: *span })
     }

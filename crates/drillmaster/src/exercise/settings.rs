@@ -153,14 +153,14 @@ impl Reader<'_> {
             like.into_iter().for_each(|like| mapping.add_type_like(name, like));
         }
         for (name, value) in &table.weapons {
-            self.among(name, "weapon", &scenario.weapon_names())?;
+            self.among(name, "weapon", &Vec::from_iter(scenario.weapons()))?;
             mapping.set_weapon(name.get_ref(), self.parsed::<Enumeration>(value)?);
         }
         for (name, value) in &table.forces {
-            self.among(name, "side", &scenario.side_names())?;
+            self.among(name, "side", &Vec::from_iter(scenario.sides()))?;
             mapping.set_side(name.get_ref(), self.whole(value, &(0..=255))? as u8);
         }
-        mapping.add_sides(scenario.side_names());
+        mapping.add_sides(scenario.sides());
         Ok(mapping)
     }
 

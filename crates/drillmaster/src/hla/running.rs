@@ -1,6 +1,7 @@
 //! Putting behaviors in charge of a federation's entities.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use drillmaster_link::hla::federation::Controller;
 use drillmaster_sim::{Mirror, Simulation};
@@ -80,7 +81,7 @@ pub(crate) fn run_attended(
     let awaited: Vec<&str> = awaited.iter().map(String::as_str).collect();
     let mut attempt = |site: &mut Site| -> Result<Run, Interrupted> {
         let mut controller = site.gather(loading, &awaited).map_err(failed)?;
-        let (scenario, named) = match &listed {
+        let (mut scenario, named) = match &listed {
             Some(scenario) => (scenario.clone(), &options.control[..]),
             None => {
                 let entities = controller.entities();
@@ -89,7 +90,7 @@ pub(crate) fn run_attended(
             }
         };
         let frame = frame_of(&scenario, &controller)?;
-        let scenario = Scenario(scenario.0.placed(frame).into());
+        Arc::make_mut(&mut scenario.0).place_on_earth(frame);
         controller.begin(scenario.0.roll(), frame).map_err(failed)?;
         conduct(scenario, named, &mut controller, (seed, until), goes_on)
     };

@@ -11,6 +11,7 @@ use toml::Spanned;
 
 use super::reasoner::{Host, Scores};
 use super::runs::Outcome;
+use crate::document::span_of;
 use crate::{Behavior, Error, Result, read_text};
 
 const MOST_STRATEGIES: usize = 32;
@@ -246,10 +247,6 @@ impl Written {
         }
         Ok(strategies)
     }
-}
-
-fn span_of<T>(spanned: &Spanned<T>) -> Span {
-    Span { start: spanned.span().start, end: spanned.span().end }
 }
 
 fn error<T>(at: &Spanned<T>, message: &str, help: impl Into<String>) -> Diagnostic {

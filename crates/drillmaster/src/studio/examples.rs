@@ -9,6 +9,7 @@ use drillmaster_studio::{Folder, Refusal, Service, answer};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::lock;
 use crate::ResultFolder;
 use crate::cli::{LIFELINE, own_command};
 use crate::examples::{demos, files_of};
@@ -41,7 +42,7 @@ impl Service for Examples {
             "list" => Ok(demos().map(entry).collect()),
             "copy" => answer(request, |it| self.copy(&it)),
             "run" => answer(request, |it| self.run(it)),
-            "runs" => Ok(json!(*self.runs.lock().expect("noting does not panic"))),
+            "runs" => Ok(json!(*lock(&self.runs))),
             _ => Err(Refusal::unknown(method)),
         }
     }
@@ -74,7 +75,7 @@ impl Examples {
         let mut child = command.spawn().map_err(Refusal::failure)?;
         let runs = self.runs.clone();
         let note = move |change: &dyn Fn(&mut DemoRun)| {
-            change(runs.lock().expect("noting does not panic").entry(out.clone()).or_default());
+            change(lock(&runs).entry(out.clone()).or_default());
         };
         note(&|run| *run = DemoRun { name: name.clone(), ..DemoRun::default() });
         std::thread::spawn(move || {

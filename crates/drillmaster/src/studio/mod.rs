@@ -5,20 +5,22 @@ mod runs;
 mod scenarios;
 mod scene;
 mod teaching;
+mod words;
 
 use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use drillmaster_studio::{Behaviors, Folder, Refusal, Server};
 
 use crate::behavior::diagnose;
-use crate::{Error, Result, vocabulary};
+use crate::{Error, Result};
 
 /// Makes the studio of a folder, and keeps this process inside that folder from now on.
 pub(crate) fn open(folder: &Path, listen: Option<&str>) -> Result<Server> {
     let folder = Folder::open(folder)?;
     let server = Server::bind(&folder, listen)?;
     let server = server.with("scenarios", scenarios::Scenarios(folder.clone()));
-    let server = server.with("behaviors", Behaviors::new(vocabulary(), diagnose));
+    let server = server.with("behaviors", Behaviors::new(words::with_mappings, diagnose));
     drillmaster_formats::confine_to(folder.root());
     // Messages then name files as the page does.
     std::env::set_current_dir(folder.root()).map_err(Error::failure)?;
@@ -27,6 +29,11 @@ pub(crate) fn open(folder: &Path, listen: Option<&str>) -> Result<Server> {
     let server = server.with("learning", teaching::Learning::new(&folder));
     let server = server.with("runs", runs::Runs::new(&folder));
     Ok(server)
+}
+
+/// A call that panics must not take the others with it.
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[doc(hidden)]

@@ -93,6 +93,9 @@ pub(crate) fn read(path: &Path, bytes: &[u8]) -> Result<Elevation> {
             "cannot decode it ({error}); export it again, with deflate, LZW or no packing"
         ))
     };
+    if has_overlong_text(bytes) == Some(true) {
+        return Err(refuse("one of its tags is longer than the file; copy or export it again"));
+    }
     let mut limits = Limits::default();
     limits.decoding_buffer_size = MOST_CELLS * size_of::<f64>();
     let mut decoder = Decoder::new(Cursor::new(bytes)).map_err(broken)?.with_limits(limits);
@@ -161,4 +164,25 @@ pub(crate) fn read(path: &Path, bytes: &[u8]) -> Result<Elevation> {
     let grid = Elevation { system: GridSystem::Meters, columns, rows, southwest, cell, heights };
     let system = system.map_or_else(|| crs::of_unlabeled_grid(path, &grid), Ok)?;
     finish_grid(path, Elevation { system, ..grid })
+}
+
+/// Whether a text tag of the first image claims more bytes than there are. The decoder would set
+/// room aside for it, or print a line of its own. None if the tags are cut short.
+fn has_overlong_text(bytes: &[u8]) -> Option<bool> {
+    const TEXT: u64 = 2;
+    let number = |at: usize, size: usize| {
+        let digits = bytes.get(at..)?.get(..size)?.iter();
+        let join = |number: u64, &digit: &u8| number << 8 | u64::from(digit);
+        Some(if bytes[0] == b'I' { digits.rfold(0, join) } else { digits.fold(0, join) })
+    };
+    // BigTIFF has wider offsets and counts.
+    let (word, count_size) = if number(2, 2)? == u64::from(b'+') { (8, 8) } else { (4, 2) };
+    let directory = usize::try_from(number(word, word)?).ok()?;
+    for index in 0..usize::try_from(number(directory, count_size)?).ok()? {
+        let entry = directory + count_size + index * (4 + 2 * word);
+        if number(entry + 2, 2)? == TEXT && number(entry + 4, word)? > bytes.len() as u64 {
+            return Some(true);
+        }
+    }
+    Some(false)
 }

@@ -99,3 +99,12 @@ fn a_faulty_grid_is_refused() {
         assert_refused(on_file(ASCII.replace(from, to), read_elevation), cause);
     }
 }
+
+#[test]
+fn a_text_tag_that_is_longer_than_its_file_is_refused() {
+    let mut bytes = geotiff(&[1024, 1, 3072, 32633]);
+    let no_data = [Tag::GdalNodata.to_u16(), 2].map(u16::to_ne_bytes).concat();
+    let entry = bytes.windows(4).position(|it| it == no_data).unwrap();
+    bytes[entry + 4..entry + 8].fill(0xff);
+    assert_refused(on_file(bytes, read_elevation), "longer than the file");
+}

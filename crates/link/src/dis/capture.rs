@@ -190,18 +190,18 @@ impl Reader {
 
 /// Writes datagrams as a pcap file.
 #[derive(Debug)]
-pub struct CaptureWriter<W: Write>(PcapWriter<W>);
+pub(super) struct CaptureWriter<W: Write>(PcapWriter<W>);
 
 impl<W: Write> CaptureWriter<W> {
     /// Writes the file's header.
-    pub fn new(out: W) -> io::Result<Self> {
+    pub(crate) fn new(out: W) -> io::Result<Self> {
         let (snaplen, endianness) = (1 << 18, Endianness::Little);
         let header = PcapHeader { snaplen, endianness, ..PcapHeader::default() };
         PcapWriter::with_header(out, header).map(Self).map_err(io::Error::other)
     }
 
     /// Adds a datagram that went from one address to another, this long after the start of 1970.
-    pub fn write(
+    pub(crate) fn write(
         &mut self,
         time: Duration,
         (from, to): (SocketAddr, SocketAddr),
@@ -213,7 +213,7 @@ impl<W: Write> CaptureWriter<W> {
     }
 
     /// Hands all that has been written to the system.
-    pub fn flush(&mut self) -> io::Result<()> {
+    pub(crate) fn flush(&mut self) -> io::Result<()> {
         self.0.flush().map_err(io::Error::other)
     }
 }

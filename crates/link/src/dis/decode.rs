@@ -85,7 +85,7 @@ impl Decoder {
     }
 
     /// The exercises that entities have come from.
-    pub fn exercises(&self) -> &BTreeSet<u8> {
+    pub(crate) fn exercises(&self) -> &BTreeSet<u8> {
         &self.exercises
     }
 

@@ -10,8 +10,9 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::{Duration, SystemTime};
 
+use super::capture::CaptureWriter;
 use super::decode::is_dis;
-use super::{CaptureWriter, Decoder, Encoder, Network, Version, socket};
+use super::{Decoder, Encoder, Network, Version, socket};
 use crate::exercise::{
     Detonation, EntityReport, Exercise, ExerciseError, Fire, Identifier, Message, Oddities, Pace,
     Stamped, Timeouts,
@@ -137,11 +138,6 @@ impl DisExercise {
             shared,
             capture,
         })
-    }
-
-    /// Where it listens.
-    pub fn address(&self) -> SocketAddr {
-        self.address
     }
 
     /// Stamps go on from the wall clock's, so that a second run does not seem to go back in time.

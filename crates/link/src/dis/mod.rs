@@ -13,7 +13,7 @@ mod live;
 mod packets;
 mod socket;
 
-pub use capture::{Capture, CaptureError, CaptureFormat, CaptureWriter, capture_of};
+pub use capture::{Capture, CaptureError, CaptureFormat, capture_of};
 pub use decode::Decoder;
 pub use encode::{Encoder, Version};
 pub(crate) use layout::timestamp;

@@ -95,7 +95,7 @@ impl Mapping {
     }
 
     /// The side of a force.
-    pub fn side(&self, force: u8) -> Option<String> {
+    pub(crate) fn side(&self, force: u8) -> Option<String> {
         match (self.sides.iter().find(|it| it.1 == force), force) {
             (_, 0) => None,
             (Some((side, _)), _) => Some(side.clone()),
@@ -123,7 +123,7 @@ impl Mapping {
     }
 
     /// What a recording calls the type: its name, or else its numbers.
-    pub fn type_label(&self, enumeration: Enumeration) -> Option<String> {
+    pub(crate) fn type_label(&self, enumeration: Enumeration) -> Option<String> {
         label(&self.types, enumeration)
     }
 
@@ -138,7 +138,7 @@ impl Mapping {
     }
 
     /// What a recording calls the weapon: its name, or else its munition's numbers.
-    pub fn weapon_label(&self, munition: Enumeration) -> Option<String> {
+    pub(crate) fn weapon_label(&self, munition: Enumeration) -> Option<String> {
         label(&self.weapons, munition)
     }
 }

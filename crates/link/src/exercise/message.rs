@@ -149,7 +149,7 @@ pub enum Impact {
 
 impl Impact {
     /// From the detonation result of DIS and RPR.
-    pub fn from_code(code: u8) -> Self {
+    pub(crate) fn from_code(code: u8) -> Self {
         match code {
             // On an entity; of high explosive or armor piercing; in the air; by fragments.
             1 | 7..=10 | 17 | 26..=30 => Self::Hit,
@@ -160,7 +160,7 @@ impl Impact {
     }
 
     /// The detonation result of DIS and RPR.
-    pub fn code(self) -> u8 {
+    pub(crate) fn code(self) -> u8 {
         match self {
             Self::Hit => 1,
             Self::Near => 2,
@@ -171,7 +171,7 @@ impl Impact {
 }
 
 /// The damage state of DIS and RPR: none, slight, moderate or destroyed.
-pub fn damage_to_code(damage: f64) -> u32 {
+pub(crate) fn damage_to_code(damage: f64) -> u32 {
     match damage {
         1.0.. => 3,
         0.5.. => 2,
@@ -180,12 +180,12 @@ pub fn damage_to_code(damage: f64) -> u32 {
 }
 
 /// A damage state as a share, in thirds.
-pub fn damage_from_code(code: u32) -> f64 {
+pub(crate) fn damage_from_code(code: u32) -> f64 {
     f64::from(code.min(3)) / 3.0
 }
 
 /// The life form state of DIS and stance code of RPR, which also tell the gait.
-pub fn stance_to_code(stance: Option<Stance>, speed: f64) -> u32 {
+pub(crate) fn stance_to_code(stance: Option<Stance>, speed: f64) -> u32 {
     match stance {
         None => 0,
         Some(Stance::Standing) => 1 + u32::from(speed >= AT_REST) + u32::from(speed >= RUNNING),
@@ -195,7 +195,7 @@ pub fn stance_to_code(stance: Option<Stance>, speed: f64) -> u32 {
 }
 
 /// The nearest stance to a life form state. Swimming and parachuting have none.
-pub fn stance_from_code(code: u32) -> Option<Stance> {
+pub(crate) fn stance_from_code(code: u32) -> Option<Stance> {
     match code {
         1..=3 | 9 | 13..=15 => Some(Stance::Standing),
         4 | 10..=12 => Some(Stance::Kneeling),

@@ -18,10 +18,9 @@ mod spatial;
 
 pub use collecting::{ENUMERATION_COLUMN, IDENTIFIER_COLUMN, recording};
 pub use mapping::Mapping;
-pub(crate) use message::Request;
-pub use message::{
-    Detonation, EntityReport, Fire, Impact, Message, Stamped, Value, damage_from_code,
-    damage_to_code, stance_from_code, stance_to_code,
+pub use message::{Detonation, EntityReport, Fire, Impact, Message, Stamped, Value};
+pub(crate) use message::{
+    Request, damage_from_code, damage_to_code, stance_from_code, stance_to_code,
 };
 pub use names::{Names, fitted_marking};
 pub use numbers::{Enumeration, Identifier};

@@ -42,14 +42,14 @@ impl Identifier {
     }
 
     /// As DIS and RPR both encode it.
-    pub fn to_bytes(self) -> [u8; 6] {
+    pub(crate) fn to_bytes(self) -> [u8; 6] {
         let [[a, b], [c, d], [e, f]] =
             [self.site, self.application, self.entity].map(u16::to_be_bytes);
         [a, b, c, d, e, f]
     }
 
     /// The inverse of [`to_bytes`](Self::to_bytes).
-    pub fn from_bytes([a, b, c, d, e, f]: [u8; 6]) -> Self {
+    pub(crate) fn from_bytes([a, b, c, d, e, f]: [u8; 6]) -> Self {
         let [site, application, entity] = [[a, b], [c, d], [e, f]].map(u16::from_be_bytes);
         Self { site, application, entity }
     }
@@ -81,7 +81,7 @@ impl Enumeration {
     const COUNTRY: usize = 2;
 
     /// Whether it is a person or an animal, and so has a stance.
-    pub fn is_life_form(self) -> bool {
+    pub(crate) fn is_life_form(self) -> bool {
         self.0[0] == 3
     }
 
@@ -102,14 +102,14 @@ impl Enumeration {
     }
 
     /// As DIS and RPR both encode it.
-    pub fn to_bytes(self) -> [u8; 8] {
+    pub(crate) fn to_bytes(self) -> [u8; 8] {
         let [kind, domain, _, category, subcategory, specific, extra] = self.0.map(|it| it as u8);
         let [high, low] = self.0[Self::COUNTRY].to_be_bytes();
         [kind, domain, high, low, category, subcategory, specific, extra]
     }
 
     /// The inverse of [`to_bytes`](Self::to_bytes).
-    pub fn from_bytes(bytes: [u8; 8]) -> Self {
+    pub(crate) fn from_bytes(bytes: [u8; 8]) -> Self {
         let [kind, domain, high, low, category, subcategory, specific, extra] =
             bytes.map(u16::from);
         Self([kind, domain, high << 8 | low, category, subcategory, specific, extra])

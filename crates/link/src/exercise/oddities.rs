@@ -14,7 +14,7 @@ impl Oddities {
     }
 
     /// Counts several.
-    pub fn add(&mut self, kind: &'static str, count: u64) {
+    pub(crate) fn add(&mut self, kind: &'static str, count: u64) {
         if count > 0 {
             *self.0.entry(kind).or_default() += count;
         }

@@ -16,7 +16,7 @@ impl Pace {
     }
 
     /// What it reads.
-    pub fn now(&self) -> f64 {
+    pub(crate) fn now(&self) -> f64 {
         self.start.elapsed().as_secs_f64() * self.speed
     }
 

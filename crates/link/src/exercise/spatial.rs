@@ -96,23 +96,23 @@ impl Spatial {
     }
 
     /// Meters a second over the ground and through the air.
-    pub fn speed(&self) -> f64 {
+    pub(crate) fn speed(&self) -> f64 {
         length(self.earth_velocity())
     }
 
     /// Meters between two positions.
-    pub fn distance(&self, other: &Self) -> f64 {
+    pub(crate) fn distance(&self, other: &Self) -> f64 {
         length(plus(self.position, -1.0, other.position))
     }
 
     /// Degrees between the forward axes of two orientations.
-    pub fn turn(&self, other: &Self) -> f64 {
+    pub(crate) fn turn(&self, other: &Self) -> f64 {
         let cosine = dot(axes(self.orientation)[0], axes(other.orientation)[0]);
         libm::acos(cosine.clamp(-1.0, 1.0)).to_degrees()
     }
 
     /// Meters a second between two velocities.
-    pub fn velocity_change(&self, other: &Self) -> f64 {
+    pub(crate) fn velocity_change(&self, other: &Self) -> f64 {
         length(plus(self.earth_velocity(), -1.0, other.earth_velocity()))
     }
 

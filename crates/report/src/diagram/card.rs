@@ -57,7 +57,7 @@ impl Card {
         };
         let marks = small(&item.marks, SMALL.bold());
         let captions = item.notes.iter().flat_map(|note| small(&note.caption, SMALL)).collect();
-        let text_width = widest(&label, Font::LABEL).max(widest(&marks, SMALL.bold()));
+        let text_width = Font::LABEL.widest(&label).max(SMALL.bold().widest(&marks));
         let text_height = label.len() as f64 * LINE_HEIGHT + marks.len() as f64 * SMALL_LINE_HEIGHT;
         let (box_width, box_height) = ((text_width + 24.0).ceil().max(44.0), text_height + 14.0);
         Self { role: item.role, is_dimmed, marks, label, captions, box_width, box_height }
@@ -65,7 +65,7 @@ impl Card {
 
     /// Of the box and the captions together.
     pub(super) fn width(&self) -> f64 {
-        self.box_width.max(widest(&self.captions, SMALL) + CAPTION_INDENT)
+        self.box_width.max(SMALL.widest(&self.captions) + CAPTION_INDENT)
     }
 
     /// Of the box and the captions together.
@@ -108,8 +108,4 @@ impl Card {
             if is_centered { (middle, SMALL.centered()) } else { (left + CAPTION_INDENT, SMALL) };
         write(&self.captions, (x, frame.bottom() + 3.0), font, SMALL_LINE_HEIGHT);
     }
-}
-
-fn widest(lines: &[String], font: Font) -> f64 {
-    lines.iter().map(|line| font.width(line)).fold(0.0, f64::max)
 }

@@ -60,19 +60,17 @@ impl<'a> Shape<'a> {
     }
 
     pub(super) fn size(&self) -> Point {
-        let widest = |lines: &[String], font: Font| {
-            lines.iter().map(|line| font.width(line)).fold(0.0, f64::max).ceil()
-        };
         match self {
             Self::Start => (14.0, 14.0),
             Self::State { name, body, .. } => {
                 let (width, height) = body.size();
-                let width = widest(name, NAME).max(width).max(70.0) + 2.0 * PADDING;
+                let width = NAME.widest(name).ceil().max(width).max(70.0) + 2.0 * PADDING;
                 (width, heading_height(name) + if height > 0.0 { height + PADDING } else { 0.0 })
             }
-            Self::Transition { lines, .. } => {
-                (BADGE + widest(lines, CHAIN) + PADDING, lines.len() as f64 * LINE_HEIGHT + 12.0)
-            }
+            Self::Transition { lines, .. } => (
+                BADGE + CHAIN.widest(lines).ceil() + PADDING,
+                lines.len() as f64 * LINE_HEIGHT + 12.0,
+            ),
             Self::Tag(word, ..) => (NAME.width(word).ceil() + 24.0, 26.0),
         }
     }

@@ -1,4 +1,4 @@
-//! What the player's script reads: the type `Run` of `player.js`.
+//! What the player's script reads: the type `Run` of `run.js`.
 
 use drillmaster_world::{Stance, Track, Vec2};
 use serde_json::{Value, json};

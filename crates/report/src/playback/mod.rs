@@ -11,7 +11,13 @@ use crate::number::{clock, number};
 use crate::text::{escape, shorten};
 
 pub(crate) const STYLE: &str = include_str!("player.css");
-const SCRIPT: &str = include_str!("player.js");
+/// Each comes after those that it imports.
+const MODULES: [&str; 4] = [
+    include_str!("run.js"),
+    include_str!("symbols.js"),
+    include_str!("map.js"),
+    include_str!("player.js"),
+];
 const MOST_ROWS: usize = 3000;
 
 /// A map that plays a recording, with a timeline. Its size is bounded: of a large run it shows a
@@ -156,9 +162,14 @@ fn part(shown: usize, all: usize, what: &str) -> String {
     format!("{} of the {} {what}", number(shown as f64), number(all as f64))
 }
 
-/// The script as a browser reads it, whatever line ends the checkout has.
+/// The modules as the one script that a page holds, whatever line ends the checkout has.
 fn script() -> String {
-    SCRIPT.replace('\r', "")
+    let mut script = MODULES.concat().replace('\r', "");
+    while let Some(start) = script.find("\nimport ") {
+        let length = script[start..].find(';').expect("an import ends");
+        script.replace_range(start..=start + length, "");
+    }
+    script
 }
 
 /// The part of a content security policy that lets the player run, and no other script.

@@ -97,3 +97,14 @@ fn an_outline_joins_children_to_their_parents() {
     ];
     assert_eq!(outline(&root).lines().collect::<Vec<_>>(), lines);
 }
+
+#[test]
+fn a_long_title_is_shown_whole() {
+    let parameters = Vec::from_iter((1..=20).map(|number| format!("threshold_{number}: m/s")));
+    let title = format!("tree follow({})", parameters.join(", "));
+    let root = parse_node("wait").unwrap();
+    let picture = draw_tree(&title, &root, &Vocabulary::new(), &File::default());
+    let document = parse(picture.svg());
+    let lines = document.descendants().filter(|node| node.attribute("font-size") == Some("15"));
+    assert_eq!(Vec::from_iter(lines.filter_map(|node| node.text())).join(" "), title);
+}

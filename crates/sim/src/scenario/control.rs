@@ -51,6 +51,14 @@ pub(crate) struct Assignment {
 }
 
 impl Control {
+    /// Its behavior, if it has one.
+    pub(crate) fn assignment(&self) -> Option<&Assignment> {
+        match self {
+            Self::Behavior(assignment) => Some(assignment),
+            _ => None,
+        }
+    }
+
     /// Whether this world decides what becomes of it.
     pub(crate) fn is_simulated(&self) -> bool {
         !matches!(self, Self::Replay { .. } | Self::Remote)

@@ -4,7 +4,8 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use drillmaster_behavior::Source;
+use drillmaster_behavior::ast::File;
+use drillmaster_behavior::{Diagnostic, Source};
 use drillmaster_world::{AddedWords, Drill, Elevation, Forces, LocalFrame, Map, Recording, Route};
 
 use super::document::{Problem, Read, Value};
@@ -190,14 +191,12 @@ impl<'a> Library<'a> {
         if source.has_errors() {
             return Err(Problem::Elsewhere(source.render(source.diagnostics())));
         }
-        let added = self.files.added_words();
-        let vocabulary = added.as_ref().map_or(&WORDS.vocabulary, |it| it.vocabulary());
-        let drill = Drill::compile(source.file(), entry_name, vocabulary).map_err(
-            |mut errors| match entry.filter(|_| errors[0].span == Default::default()) {
+        let drill = self.compile(source.file(), entry_name).map_err(|mut errors| {
+            match entry.filter(|_| errors[0].span == Default::default()) {
                 Some(entry) => entry.blame(errors.swap_remove(0)),
                 None => Problem::Elsewhere(source.render(&errors)),
-            },
-        )?;
+            }
+        })?;
         Ok(self.drills.entry(key).or_insert((Arc::new(drill), Arc::new(source))).clone())
     }
 
@@ -218,6 +217,16 @@ impl<'a> Library<'a> {
             recording = recording.reframed(frame);
         }
         Ok(self.recordings.entry(name.to_owned()).or_insert(Arc::new(recording)).clone())
+    }
+
+    /// Compiles with all the words that the scenario's behaviors may use.
+    pub(super) fn compile(
+        &self,
+        file: &File,
+        entry: Option<&str>,
+    ) -> Result<Drill, Vec<Diagnostic>> {
+        let added = self.files.added_words();
+        Drill::compile(file, entry, added.as_ref().map_or(&WORDS.vocabulary, |it| it.vocabulary()))
     }
 }
 

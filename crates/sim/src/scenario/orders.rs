@@ -17,7 +17,7 @@ use super::document::{Problem, Read, Value};
 use super::phases::{Phases, Written};
 use super::roster::Roster;
 use super::{Assignment, Control, Reading};
-use crate::words::{CLOSE_ORDER, PRESENT_ORDER, WORDS};
+use crate::words::{CLOSE_ORDER, PRESENT_ORDER};
 
 /// Follows the name of a behavior in that of the tree which is wrapped around it.
 pub(crate) const UNDER_ORDERS: &str = " under orders";
@@ -121,7 +121,7 @@ impl Reading<'_> {
             shared: None,
             span: Span::default(),
         }));
-        match Drill::compile(&file, Some(&name), &WORDS.vocabulary) {
+        match self.library.compile(&file, Some(&name)) {
             Ok(drill) => Ok((Arc::new(drill), values)),
             Err(errors) => Err(Problem::Elsewhere(source.render(&errors))),
         }

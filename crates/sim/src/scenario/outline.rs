@@ -2,7 +2,7 @@
 
 use drillmaster_world::{EntityId, Stance, Vec2};
 
-use super::{Control, Scenario, Spot};
+use super::{Scenario, Spot};
 use crate::terrain::Mobility;
 
 /// A route.
@@ -130,10 +130,7 @@ impl Scenario {
             stance: it.stance,
             health: it.health,
             is_in_formation: it.spot == Spot::InFormation,
-            behavior_file: match &it.control {
-                Control::Behavior(assignment) => Some(assignment.source.file_name()),
-                _ => None,
-            },
+            behavior_file: it.control.assignment().map(|it| it.source.file_name()),
         })
     }
 

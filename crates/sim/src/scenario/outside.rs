@@ -3,7 +3,7 @@
 use drillmaster_behavior::Vocabulary;
 use drillmaster_world::{Drill, EntityId, Identity, LocalFrame};
 
-use super::{Control, Scenario};
+use super::Scenario;
 use crate::words::WORDS;
 
 impl Scenario {
@@ -12,9 +12,9 @@ impl Scenario {
         self.added.as_ref().map_or(&WORDS.vocabulary, |added| added.vocabulary())
     }
 
-    /// This scenario at a place on earth.
-    pub fn placed(&self, frame: LocalFrame) -> Self {
-        Self { frame: Some(frame), ..self.clone() }
+    /// Says where on earth its positions lie.
+    pub fn place_on_earth(&mut self, frame: LocalFrame) {
+        self.frame = Some(frame);
     }
 
     /// Its entities, by number.
@@ -30,11 +30,6 @@ impl Scenario {
     /// The entities that have behaviors, each with its own.
     pub fn assigned(&self) -> Vec<(EntityId, &Drill)> {
         let numbered = (0..).map(EntityId).zip(&self.entities);
-        numbered
-            .filter_map(|(id, placement)| match &placement.control {
-                Control::Behavior(assignment) => Some((id, &*assignment.drill)),
-                _ => None,
-            })
-            .collect()
+        numbered.filter_map(|(id, it)| Some((id, &*it.control.assignment()?.drill))).collect()
     }
 }

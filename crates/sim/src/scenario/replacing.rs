@@ -7,7 +7,6 @@ use drillmaster_behavior::ast::File;
 use drillmaster_world::{Body, Drill};
 
 use super::{Control, Scenario};
-use crate::words::WORDS;
 
 impl Scenario {
     /// The body of the first entity whose behavior is from the file that messages call `name`.
@@ -28,7 +27,7 @@ impl Scenario {
             let old = assignment.drill.behavior();
             let entry = old.name().to_owned();
             if !compiled.contains_key(&entry) {
-                let drill = Drill::compile(file, Some(&entry), &WORDS.vocabulary).ok()?;
+                let drill = Drill::compile(file, Some(&entry), self.vocabulary()).ok()?;
                 let new = drill.behavior();
                 if (new.parameters(), new.variables()) != (old.parameters(), old.variables()) {
                     return None;

@@ -22,8 +22,6 @@ const MOST_PERCEIVED: usize = 100;
 pub struct Circumstances {
     /// What moves it: `behavior`, `route`, `replay`, `remote`, `driver` or `nothing`.
     pub moved_by: &'static str,
-    /// Whether it has another behavior than the scenario gave it.
-    pub is_reassigned: bool,
     /// The name of its unit.
     pub unit: Option<String>,
     /// From 0 to 1.
@@ -126,7 +124,6 @@ impl Simulation {
                 Control::Idle if self.told.is_none() => "nothing",
                 Control::Idle | Control::Remote | Control::Outside => "remote",
             },
-            is_reassigned: self.interventions.given.contains_key(&id),
             unit: placement.unit.map(|unit| self.scenario.organization.units.name(unit).to_owned()),
             suppression: entity.suppression,
             rounds: kind.weapon.as_ref().map(|_| [entity.gun.magazine, entity.gun.reserve]),

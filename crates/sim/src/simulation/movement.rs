@@ -55,9 +55,7 @@ impl Simulation {
                 (Control::Route { route, speed }, _) if self.entity(id).is_active() => {
                     let (driver, mut progress) =
                         (self.driver(id, scenario.step), self.entity(id).progress_on(None));
-                    let end = route.waypoints[route.waypoints.len() - 1].at;
-                    let command = driver.along(route, &mut progress, *speed, now);
-                    let command = command.unwrap_or_else(|| driver.settle(end, *speed));
+                    let command = driver.along_to_rest(route, &mut progress, *speed, now);
                     self.entity_mut(id).set_progress(None, progress);
                     command
                 }

@@ -112,4 +112,16 @@ impl Driver<'_> {
         }
         Some(Command::Stop)
     }
+
+    /// The same, for one who then stays at the route's end.
+    pub(crate) fn along_to_rest(
+        &self,
+        route: &Route,
+        progress: &mut Progress,
+        pace: f64,
+        now: f64,
+    ) -> Command {
+        let end = route.waypoints[route.waypoints.len() - 1].at;
+        self.along(route, progress, pace, now).unwrap_or_else(|| self.settle(end, pace))
+    }
 }

@@ -15,33 +15,44 @@ pub(super) struct Untried {
     within: Option<String>,
 }
 
+/// What the log says of a part's start or end, besides its name and kind.
+pub(super) type Detail = Option<(&'static str, serde_json::Value)>;
+
+/// The log's event for a notice, if that tells of a part that starts or ends.
+pub(super) fn change_in(notice: Notice<'_>) -> Option<(&'static str, Part<'_>, Detail)> {
+    Some(match notice {
+        Notice::Started(part) => ("start", part, None),
+        Notice::Resumed(part) => ("start", part, Some(("resumed", true.into()))),
+        Notice::Halted(part) => ("halt", part, None),
+        Notice::Suspended(part) => ("halt", part, Some(("suspended", true.into()))),
+        Notice::Ended(part, Status::Failure) => ("end", part, Some(("result", "failure".into()))),
+        Notice::Ended(part, _) => ("end", part, Some(("result", "success".into()))),
+        _ => return None,
+    })
+}
+
 impl Witness<'_> {
     pub(super) fn log_notice(&mut self, notice: Notice<'_>) {
         if self.log_task(notice) {
             return;
         }
-        let (event, part, detail) = match notice {
-            Notice::Started(Part { kind, name, within, .. }) => {
+        let Some((event, part, detail)) = change_in(notice) else { return };
+        let Part { kind, name, within, .. } = part;
+        match notice {
+            Notice::Started(_) => {
                 let (name, within) = (name.to_owned(), within.map(str::to_owned));
-                return self.untried.push(Untried { kind, name, within });
+                self.untried.push(Untried { kind, name, within });
             }
-            Notice::Ended(part, _) | Notice::Halted(part)
-                if self.untried.last().is_some_and(|it| it.name == part.name) =>
+            Notice::Ended(..) | Notice::Halted(_)
+                if self.untried.last().is_some_and(|it| it.name == name) =>
             {
                 self.untried.pop();
-                return;
             }
-            Notice::Ended(part, Status::Failure) => {
-                ("end", part, Some(("result", "failure".into())))
+            _ => {
+                self.log_starts();
+                self.log_part(event, (kind, name, within), detail);
             }
-            Notice::Ended(part, _) => ("end", part, Some(("result", "success".into()))),
-            Notice::Halted(part) => ("halt", part, None),
-            Notice::Suspended(part) => ("halt", part, Some(("suspended", true.into()))),
-            Notice::Resumed(part) => ("start", part, Some(("resumed", true.into()))),
-            _ => return,
-        };
-        self.log_starts();
-        self.log_part(event, (part.kind, part.name, part.within), detail);
+        }
     }
 
     /// Logs the starts that were held back.
@@ -55,7 +66,7 @@ impl Witness<'_> {
         &mut self,
         event: &str,
         (kind, name, within): (&str, &str, Option<&str>),
-        detail: Option<(&str, serde_json::Value)>,
+        detail: Detail,
     ) {
         let moment = self.recorder.moment(self.host.now());
         self.recorder.add(moment, Some(self.host.entity), event, name, |details| {

@@ -9,7 +9,7 @@ use super::start::{self, Traits};
 use super::witness::Witness;
 use super::{Sharing, Simulation};
 use crate::Scenario;
-use crate::scenario::{Assignment, Control};
+use crate::scenario::Assignment;
 use crate::words::MESSAGE;
 
 /// Why a run cannot go on with an edited scenario.
@@ -135,10 +135,8 @@ impl Simulation {
 }
 
 fn assignment_of(scenario: &Scenario, entity: EntityId) -> &Assignment {
-    match &scenario.placement(entity).control {
-        Control::Behavior(assignment) => assignment,
-        _ => unreachable!("the scenario itself says who has a behavior"),
-    }
+    let assignment = scenario.placement(entity).control.assignment();
+    assignment.expect("the scenario itself says who has a behavior")
 }
 
 /// Gives parameters that are still as they started their new starting values, and messages their

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use drillmaster_world::{Condition, EntityId, EntityState, LocalFrame, Vec2, World};
+use drillmaster_world::{Condition, EntityId, EntityState, Vec2, World};
 
 use super::Simulation;
 use super::history::History;
@@ -92,11 +92,6 @@ impl Scenario {
         })
     }
 
-    /// The names of its sides.
-    pub fn side_names(&self) -> Vec<&str> {
-        self.organization.sides.iter().map(|it| it.0).collect()
-    }
-
     /// The names of its types, each with the built-in one that moves as it does, if it moves.
     pub fn type_names(&self) -> Vec<(&str, Option<&str>)> {
         let like = |mobility| match mobility {
@@ -108,14 +103,12 @@ impl Scenario {
         types.map(|(name, it)| (name, it.object.is_none().then(|| like(it.mobility)))).collect()
     }
 
-    /// The names of its weapons.
-    pub fn weapon_names(&self) -> Vec<&str> {
-        self.catalog.weapons.iter().map(|it| it.0).collect()
-    }
-
-    /// Says where on earth its positions lie.
-    pub fn place_on_earth(&mut self, frame: LocalFrame) {
-        self.frame = Some(frame);
+    /// The side of this name, which is added if it is new.
+    fn side(&mut self, name: &str) -> usize {
+        let number = self.organization.sides.number(name);
+        number.unwrap_or_else(|| {
+            Arc::make_mut(&mut self.organization).sides.insert(name, Default::default())
+        })
     }
 
     /// Makes an entity remote: it is absent but for the steps for which its state is

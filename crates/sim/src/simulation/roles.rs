@@ -91,9 +91,7 @@ impl Simulation {
             let (route, driver) = (&scenario.routes[number], self.driver(id, scenario.step));
             let speed = unit.speed.unwrap_or(scenario.placement(id).entity_type.body.speed);
             let mut progress = self.entity(id).progress_on(Some(number));
-            let end = route.waypoints[route.waypoints.len() - 1].at;
-            let command = driver.along(route, &mut progress, speed, self.time());
-            let command = command.unwrap_or_else(|| driver.settle(end, speed));
+            let command = driver.along_to_rest(route, &mut progress, speed, self.time());
             self.entity_mut(id).set_progress(Some(number), progress);
             self.command(id, command);
         }

@@ -4,7 +4,6 @@ use drillmaster_behavior::{Behavior, BoardError, Boards, Membership, State};
 use drillmaster_world::{Agent, EntityId};
 
 use crate::Scenario;
-use crate::scenario::Control;
 
 /// All of it can be worked out from the agents between steps, so it is not saved.
 #[derive(Clone, Debug, Default)]
@@ -74,8 +73,5 @@ impl Sharing {
 
 /// By entity.
 fn behaviors(scenario: &Scenario) -> impl Iterator<Item = Option<&Behavior>> {
-    scenario.entities.iter().map(|placement| match &placement.control {
-        Control::Behavior(assignment) => Some(assignment.drill.behavior()),
-        _ => None,
-    })
+    scenario.entities.iter().map(|it| Some(it.control.assignment()?.drill.behavior()))
 }

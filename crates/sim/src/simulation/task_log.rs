@@ -1,8 +1,9 @@
 //! Logging what tasks do and why, under the name of the unit if its leader runs them.
 
 use drillmaster_behavior::ast::TaskKind;
-use drillmaster_behavior::{Host, Notice, Part, Status};
+use drillmaster_behavior::{Host, Notice, Part};
 
+use super::noticing::change_in;
 use super::recorder::Details;
 use super::witness::Witness;
 
@@ -15,16 +16,6 @@ impl Witness<'_> {
     /// Returns false, and logs nothing, unless the notice is about a task.
     pub(super) fn log_task(&mut self, notice: Notice<'_>) -> bool {
         match notice {
-            Notice::Started(part) => self.log_change("start", part, None),
-            Notice::Resumed(part) => self.log_change("start", part, Some(("resumed", true.into()))),
-            Notice::Halted(part) => self.log_change("halt", part, None),
-            Notice::Suspended(part) => {
-                self.log_change("halt", part, Some(("suspended", true.into())))
-            }
-            Notice::Ended(part, result) => {
-                let result = if result == Status::Success { "success" } else { "failure" };
-                self.log_change("end", part, Some(("result", result.into())))
-            }
             Notice::Situation(part, found) => {
                 self.log_about(part, "situation", found.condition, |details| {
                     details.put("task", part.name).put("clause", found.clause.keyword());
@@ -45,20 +36,13 @@ impl Witness<'_> {
                     details.put("task", part.name).put("because", cause);
                 })
             }
-            _ => false,
+            _ => change_in(notice).is_some_and(|(event, part, detail)| {
+                self.log_about(part, event, part.name, |details| {
+                    details.put("kind", part.kind);
+                    detail.into_iter().for_each(|(key, value)| _ = details.put(key, value));
+                })
+            }),
         }
-    }
-
-    fn log_change(
-        &mut self,
-        event: &str,
-        part: Part<'_>,
-        detail: Option<(&str, serde_json::Value)>,
-    ) -> bool {
-        self.log_about(part, event, part.name, |details| {
-            details.put("kind", part.kind);
-            detail.into_iter().for_each(|(key, value)| _ = details.put(key, value));
-        })
     }
 
     fn log_about(

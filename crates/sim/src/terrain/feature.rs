@@ -30,7 +30,7 @@ impl Mobility {
 
 /// What the ground needs to know about an entity.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Mover {
+pub(crate) struct Mover {
     /// How it travels.
     pub mobility: Mobility,
     /// Meters that its center keeps from walls, up to [`LARGEST_RADIUS`](Self::LARGEST_RADIUS).
@@ -39,7 +39,7 @@ pub struct Mover {
 
 impl Mover {
     /// A larger radius counts as this one.
-    pub const LARGEST_RADIUS: f64 = 4.0;
+    pub(crate) const LARGEST_RADIUS: f64 = 4.0;
 
     /// The radius as it counts. Even a point needs some, to stay on one side of a wall.
     pub(super) fn clearance(self) -> f64 {
@@ -111,17 +111,17 @@ pub struct FeatureId(pub u32);
 
 /// The bridges that are down and the minefields that are live: in a run, or as far as one entity knows.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Hazards(Vec<FeatureId>);
+pub(crate) struct Hazards(Vec<FeatureId>);
 
 impl Hazards {
     /// Whether this bridge is down, or this minefield live.
-    pub fn contains(&self, feature: FeatureId) -> bool {
+    pub(crate) fn contains(&self, feature: FeatureId) -> bool {
         self.0.binary_search(&feature).is_ok()
     }
 
     /// Fells a bridge or lays a minefield, or with `false` mends or clears it. Returns whether
     /// that was a change.
-    pub fn set(&mut self, feature: FeatureId, is_hazard: bool) -> bool {
+    pub(crate) fn set(&mut self, feature: FeatureId, is_hazard: bool) -> bool {
         match (self.0.binary_search(&feature), is_hazard) {
             (Err(place), true) => self.0.insert(place, feature),
             (Ok(place), false) => _ = self.0.remove(place),
@@ -131,7 +131,7 @@ impl Hazards {
     }
 
     /// All of them, in order.
-    pub fn iter(&self) -> impl Iterator<Item = FeatureId> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = FeatureId> {
         self.0.iter().copied()
     }
 }

@@ -134,7 +134,7 @@ pub enum Shape {
 
 impl Shape {
     /// The rectangle with these opposite corners.
-    pub fn rectangle(a: Vec2, b: Vec2) -> Self {
+    pub(crate) fn rectangle(a: Vec2, b: Vec2) -> Self {
         Self::Polygon(vec![vec![a, Vec2::new(b.x, a.y), b, Vec2::new(a.x, b.y)]])
     }
 

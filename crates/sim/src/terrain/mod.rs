@@ -1,7 +1,7 @@
 //! The ground of a scenario: what stops movement and sight, and the ways around it.
 //!
-//! A [`Terrain`] never changes, so any number of runs share one. A run keeps its own [`Hazards`],
-//! and each entity a [`Navigator`], which moves it.
+//! A [`Terrain`] never changes, so any number of runs share one. A run keeps its own `Hazards`,
+//! and each entity a `Navigator`, which moves it.
 
 mod feature;
 mod geometry;
@@ -18,15 +18,16 @@ mod travel;
 
 use drillmaster_world::{LocalFrame, Vec2};
 
-pub use feature::{Feature, FeatureId, Hazards, Kind, Mobility, Mover};
+pub use feature::{Feature, FeatureId, Kind, Mobility};
+pub(crate) use feature::{Hazards, Mover};
 pub use geometry::Shape;
 use geometry::{Bounds, Segment};
 use index::{Footprint, Index};
 pub(crate) use layout::{Hill, KINDS, Layout, USUAL_WIDTH};
-pub use navigator::{Navigator, News};
+pub(crate) use navigator::{Navigator, News};
 use relief::Relief;
 use roadmap::Roadmaps;
-pub use travel::Ground;
+pub(crate) use travel::Ground;
 
 /// Elevation and features. The default is open, level ground.
 #[derive(Debug, Default)]
@@ -104,7 +105,7 @@ impl Terrain {
     }
 
     /// One of the [`features`](Self::features).
-    pub fn feature(&self, id: FeatureId) -> &Feature {
+    pub(crate) fn feature(&self, id: FeatureId) -> &Feature {
         &self.features[id.0 as usize]
     }
 
@@ -113,12 +114,12 @@ impl Terrain {
     }
 
     /// The bridges and minefields, which are all that a run can change.
-    pub fn changeable(&self) -> impl Iterator<Item = (FeatureId, &Feature)> {
+    pub(crate) fn changeable(&self) -> impl Iterator<Item = (FeatureId, &Feature)> {
         self.identified().filter(|(_, feature)| feature.kind.can_change())
     }
 
     /// The hazards with which a run starts.
-    pub fn hazards(&self) -> Hazards {
+    pub(crate) fn hazards(&self) -> Hazards {
         let mut hazards = Hazards::default();
         for (id, feature) in self.changeable() {
             hazards.set(id, matches!(feature.kind, Kind::Minefield { laid: true, .. }));
@@ -127,7 +128,7 @@ impl Terrain {
     }
 
     /// The frame that it was laid in: the scenario's, or else the one around its first map.
-    pub fn frame(&self) -> Option<LocalFrame> {
+    pub(crate) fn frame(&self) -> Option<LocalFrame> {
         self.frame
     }
 
@@ -153,7 +154,7 @@ impl Terrain {
 
     /// The rise per meter in the steepest direction.
     #[inline]
-    pub fn slope(&self, point: Vec2) -> f64 {
+    pub(crate) fn slope(&self, point: Vec2) -> f64 {
         self.relief.as_ref().map_or(0.0, |relief| relief.surface(point).1.length())
     }
 
@@ -163,14 +164,14 @@ impl Terrain {
     }
 
     /// The live minefield under a point.
-    pub fn minefield_at(&self, point: Vec2, hazards: &Hazards) -> Option<FeatureId> {
+    pub(crate) fn minefield_at(&self, point: Vec2, hazards: &Hazards) -> Option<FeatureId> {
         self.area_at(point, |id, kind| {
             matches!(kind, Kind::Minefield { .. }) && hazards.contains(id)
         })
     }
 
     /// Whether one of `hazards` lies on the straight way between two points.
-    pub fn is_obstructed(&self, from: Vec2, to: Vec2, hazards: &Hazards) -> bool {
+    pub(crate) fn is_obstructed(&self, from: Vec2, to: Vec2, hazards: &Hazards) -> bool {
         hazards.iter().map(|id| &self.feature(id).shape).any(|shape| {
             shape.contains(from)
                 || shape.sides().any(|side| side.crossing(Segment(from, to)).is_some())
@@ -190,7 +191,7 @@ impl Terrain {
 
     /// This terrain as one entity meets it.
     #[inline]
-    pub fn ground<'a>(&'a self, mover: Mover, hazards: &'a Hazards) -> Ground<'a> {
+    pub(crate) fn ground<'a>(&'a self, mover: Mover, hazards: &'a Hazards) -> Ground<'a> {
         Ground { terrain: self, mover, hazards }
     }
 }

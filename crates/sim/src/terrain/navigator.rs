@@ -15,7 +15,7 @@ const GOAL_DRIFT: f64 = 0.25;
 
 /// Something that a [`Navigator`] found out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum News {
+pub(crate) enum News {
     /// It noticed a minefield or a fallen bridge that is not in its way.
     Noticed(FeatureId),
     /// It found its way blocked by this minefield or fallen bridge, and planned again.
@@ -26,7 +26,7 @@ pub enum News {
 
 /// Moves one entity, by a route wherever it cannot go straight.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Navigator {
+pub(crate) struct Navigator {
     /// Left out until it differs from what all know at the start.
     known: Option<Hazards>,
     plan: Option<Plan>,
@@ -48,7 +48,7 @@ impl Navigator {
     /// The state one step later. On open ground this is [`Dynamics::advance`]. `ground` has the
     /// run's true hazards, and `tell` hears each piece of news once.
     #[inline]
-    pub fn advance(
+    pub(crate) fn advance(
         &mut self,
         ground: &Ground<'_>,
         dynamics: &Dynamics,
@@ -134,24 +134,24 @@ impl Navigator {
     }
 
     /// Whether there was no way to the latest goal.
-    pub fn has_no_way(&self) -> bool {
+    pub(crate) fn has_no_way(&self) -> bool {
         self.plan.as_ref().is_some_and(|plan| plan.points.is_empty())
     }
 
     /// Where a command to go to `goal` ends, if that is the latest goal and there is a way: the
     /// goal itself, or the nearest free place if the entity cannot be there.
-    pub fn destination(&self, goal: Vec2) -> Option<Vec2> {
+    pub(crate) fn destination(&self, goal: Vec2) -> Option<Vec2> {
         self.plan.as_ref().filter(|plan| plan.goal == goal)?.points.first().copied()
     }
 
     /// The hazards that the entity knows of.
-    pub fn known<'a>(&'a self, terrain: &'a Terrain) -> &'a Hazards {
+    pub(crate) fn known<'a>(&'a self, terrain: &'a Terrain) -> &'a Hazards {
         self.known.as_ref().unwrap_or(&terrain.charted)
     }
 
     /// Tells the entity that a bridge or minefield is a hazard, or no longer is. Returns whether
     /// that blocks its route from `position`; it then plans again at its next step.
-    pub fn learn(
+    pub(crate) fn learn(
         &mut self,
         ground: &Ground<'_>,
         position: Vec2,

@@ -62,7 +62,7 @@ enum Node {
 impl Ground<'_> {
     /// The points to pass, in order, on a quick way from `from` to `to`, if there is any way.
     /// The last is `to`, or the nearest free place if the mover cannot be there.
-    pub fn route(&self, from: Vec2, to: Vec2) -> Option<Vec<Vec2>> {
+    pub(crate) fn route(&self, from: Vec2, to: Vec2) -> Option<Vec<Vec2>> {
         let (start, goal) = (self.nearest_passable(from)?, self.nearest_passable(to)?);
         let mut path = match self.effort(start, goal) {
             Some(effort) if effort <= start.distance(goal) * HASTE => vec![start, goal],

@@ -11,7 +11,7 @@ const SHELTER: f64 = 3.0;
 impl Terrain {
     /// Whether two points, each some meters above the ground, can see each other.
     #[inline]
-    pub fn line_of_sight(&self, a: Vec2, a_height: f64, b: Vec2, b_height: f64) -> bool {
+    pub(crate) fn line_of_sight(&self, a: Vec2, a_height: f64, b: Vec2, b_height: f64) -> bool {
         // Rounding must not let one see without being seen, so every ray runs west to east.
         self.is_open()
             || match (a.x, a.y) <= (b.x, b.y) {
@@ -32,7 +32,7 @@ impl Terrain {
 
     /// The share, from 0 to 1, of a body `height` meters tall that lies behind the cover, walls
     /// and buildings close by in the direction of `threat`.
-    pub fn protection(&self, position: Vec2, height: f64, threat: Vec2) -> f64 {
+    pub(crate) fn protection(&self, position: Vec2, height: f64, threat: Vec2) -> f64 {
         let Some(toward) = (threat - position).direction() else { return 0.0 };
         let ray = Segment(position, position + toward * SHELTER.min(position.distance(threat)));
         let mut tallest = 0.0_f32;
@@ -48,7 +48,7 @@ impl Terrain {
 impl Ground<'_> {
     /// The nearest place within `range` meters where the mover can stand with
     /// [protection](Terrain::protection) from `threat`.
-    pub fn nearest_cover(&self, position: Vec2, threat: Vec2, range: f64) -> Option<Vec2> {
+    pub(crate) fn nearest_cover(&self, position: Vec2, threat: Vec2, range: f64) -> Option<Vec2> {
         let gap = (self.mover.clearance() + 0.3).min(SHELTER - 0.1);
         let (mut best, mut least) = (None, range);
         self.terrain.barriers.each(Segment(position, position), range + gap, |barrier| {

@@ -15,7 +15,7 @@ pub(super) const ELBOW_ROOM: f64 = 0.25;
 
 /// A [`Terrain`] as one entity meets it, or believes it to be.
 #[derive(Clone, Copy, Debug)]
-pub struct Ground<'a> {
+pub(crate) struct Ground<'a> {
     pub(super) terrain: &'a Terrain,
     pub(super) mover: Mover,
     pub(super) hazards: &'a Hazards,
@@ -23,7 +23,7 @@ pub struct Ground<'a> {
 
 impl Ground<'_> {
     /// The share of its speed that the mover keeps at a point; zero on impassable ground.
-    pub fn speed_factor(&self, point: Vec2) -> f64 {
+    pub(crate) fn speed_factor(&self, point: Vec2) -> f64 {
         let steepness = self.terrain.slope(point) / self.mover.mobility.steepest();
         self.footing(point) * (1.0 - steepness * steepness).max(CRAWL)
     }
@@ -68,13 +68,13 @@ impl Ground<'_> {
 
     /// Whether the mover can stand at a point: on passable ground, off live minefields, and its
     /// radius away from walls.
-    pub fn is_free(&self, point: Vec2) -> bool {
+    pub(crate) fn is_free(&self, point: Vec2) -> bool {
         self.is_passable(point) && !self.touches_wall(point)
     }
 
     /// `point` if it is [free](Self::is_free), or else a free place about as near as any,
     /// within a kilometer.
-    pub fn nearest_free(&self, point: Vec2) -> Option<Vec2> {
+    pub(crate) fn nearest_free(&self, point: Vec2) -> Option<Vec2> {
         if self.is_free(point) {
             return Some(point);
         }
@@ -147,7 +147,7 @@ impl Ground<'_> {
 
     /// Where a move ends, having slid along any walls and impassable ground that it met. An
     /// entity that is already inside a building or on such ground may leave.
-    pub fn slide(&self, from: Vec2, to: Vec2) -> Vec2 {
+    pub(crate) fn slide(&self, from: Vec2, to: Vec2) -> Vec2 {
         let mut way = Segment(from, to);
         // Two slides reach any corner, and a third could only turn back.
         for _ in 0..3 {
@@ -185,7 +185,7 @@ impl Ground<'_> {
     }
 
     /// [`Dynamics::advance`] on this ground: slowed by it, and kept out of walls.
-    pub fn advance(
+    pub(crate) fn advance(
         &self,
         dynamics: &Dynamics,
         state: &EntityState,

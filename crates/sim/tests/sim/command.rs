@@ -1,6 +1,10 @@
 //! Phases, orders, reports and the chain of command.
 
-use drillmaster_sim::Simulation;
+use std::sync::Arc;
+
+use drillmaster_behavior::{Source, Word};
+use drillmaster_sim::{Files, Scenario, Simulation, vocabulary};
+use drillmaster_world::AddedWords;
 
 use crate::support::{Stage, stage, try_scenario};
 
@@ -159,4 +163,29 @@ fn the_example_of_the_manual_does_what_it_says() {
     stage.world.run();
     assert_eq!(stage.world.conclusion().outcome, "crossing held");
     assert_eq!(stage.events("reassigned").len(), 1);
+}
+
+#[test]
+fn added_words_are_known_under_orders_and_in_a_replacement() {
+    const WAVING: &str = "drill 1  tree member { wave }  task greet { achieves time > 2 s  wave }";
+    struct Mapped;
+    impl Files for Mapped {
+        fn text(&self, _: &str) -> Result<String, String> {
+            Ok(WAVING.to_owned())
+        }
+
+        fn added_words(&self) -> Option<Arc<AddedWords>> {
+            let mut words = AddedWords::after(vocabulary());
+            words.add_action(Word::new("wave"), None);
+            Some(words.into())
+        }
+    }
+    let alone = "scenario = 1\nduration = '9 s'\nunit.a = {}
+        entity = [{ name = 'A', unit = 'a', position = [0, 0], behavior = 'b' }]";
+    let ordered = format!("{alone}\nphase = [{{ name = 'hello', tasks = {{ a = 'greet' }} }}]");
+    let mut stage = Stage::new(Scenario::parse("s", &ordered, &Mapped).unwrap(), 1);
+    assert_eq!(tasks(stage.until(8.0), "task done"), ["a greet"]);
+
+    let scenario = Scenario::parse("s", alone, &Mapped).unwrap();
+    assert!(scenario.replacing("b", Source::parse("", WAVING).file()).is_some());
 }

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use drillmaster_sim::Scenario;
-use drillmaster_world::{Body, Command, EntityState, Vec2, World};
+use drillmaster_world::{Command, EntityState, Task, Vec2, World};
 
 use crate::support::{Stage, stage};
 
@@ -21,7 +21,7 @@ fn replayed_tracks_and_events_are_perceived_as_the_originals_were() {
     let mut recording = original.until(20.0).world.recording();
     recording.tracks.truncate(1);
     let mut scenario = Scenario::clone(&original.scenario);
-    scenario.replay(&Arc::new(recording));
+    scenario.replay_entity(original.id("A"), Arc::new(recording));
     let (mut original, mut replayed) = (Stage::new(original.scenario, 1), Stage::new(scenario, 9));
     for time in (0..40).map(|step| f64::from(step) / 2.0) {
         for question in
@@ -36,19 +36,14 @@ fn replayed_tracks_and_events_are_perceived_as_the_originals_were() {
 }
 
 #[test]
-fn an_entity_driven_from_outside_starts_midway_and_can_be_restarted() {
-    let mut walk = stage(
-        "entity = [{ name = 'W', route = [[0, 0], [0, 99]] }, { name = 'S', position = [5, 0] }]",
-        "",
-    );
-    let recording = Arc::new(walk.until(40.0).world.recording());
-    let ground = "terrain.building = [{ rectangle = [[20, -99], [30, 99]] }]\nentity = [{ name = 'Post', position = [-50, 0] }]";
-    let mut scenario = Scenario::clone(&stage(ground, "").scenario);
-    let [target, subject] = scenario.replay(&recording)[..] else { panic!("two tracks") };
-    let start = EntityState::at_rest(Vec2::new(5.0, 0.0), Vec2::NORTH);
-    scenario.set_clock(10.0, 1.0);
-    scenario.drive_from_outside(subject, Body::default(), start, &[target]);
-    let mut stage = Stage::new(scenario, 1);
+fn an_entity_driven_from_outside_can_be_restarted() {
+    let text = "step = '1 s'
+        terrain.building = [{ rectangle = [[20, -99], [30, 99]] }]
+        entity = [{ name = 'W', route = [[0, 0], [0, 99]] }, { name = 'S', position = [5, 0] }]";
+    let mut stage = stage(text, "");
+    let subject = stage.id("S");
+    assert!(stage.world.obey_task(subject, &Task::TakeOver));
+    stage.until(10.0);
     stage.holds("S", "north(W) == 15 m and target_speed(W) == 1.5 m/s");
     stage.world.command(subject, Command::Go { direction: Vec2::NORTH, speed: 1.0 });
     assert_eq!(stage.until(12.0).at("S"), Vec2::new(5.0, 2.0));

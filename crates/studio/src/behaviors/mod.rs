@@ -19,7 +19,7 @@ mod updating;
 
 use drillmaster_behavior::{Diagnostic, Source, Vocabulary};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use self::catalog::Catalog;
 use self::model::Model;
@@ -29,12 +29,21 @@ use crate::{Refusal, Service, answer};
 
 /// Reads and edits `.drill` text for a vocabulary.
 pub struct Behaviors {
-    vocabulary: Vocabulary,
+    vocabulary: fn(&[String]) -> Vocabulary,
     diagnose: fn(&Source, &Vocabulary) -> Vec<Diagnostic>,
 }
 
 #[derive(Deserialize)]
+struct Words {
+    /// Files that may add words to the vocabulary.
+    #[serde(default)]
+    mappings: Vec<String>,
+}
+
+#[derive(Deserialize)]
 struct Request {
+    #[serde(flatten)]
+    words: Words,
     text: String,
     /// Each sees the paths as those before it have left them. If one fails, none is applied.
     #[serde(default)]
@@ -51,30 +60,31 @@ struct Response<'a> {
 }
 
 impl Behaviors {
+    /// `vocabulary` gives the words, with those of any mappings among some files of the folder.
     /// `diagnose` gives all the errors and warnings of a file, those of its syntax too.
     pub fn new(
-        vocabulary: Vocabulary,
+        vocabulary: fn(&[String]) -> Vocabulary,
         diagnose: fn(&Source, &Vocabulary) -> Vec<Diagnostic>,
     ) -> Self {
         Self { vocabulary, diagnose }
     }
 
-    fn edit(&self, Request { text, operations }: Request) -> Result<Value, Refusal> {
+    fn edit(&self, Request { words, text, operations }: Request) -> Result<Value, Refusal> {
+        let vocabulary = &(self.vocabulary)(&words.mappings);
         let source = Source::parse("behavior", text);
         let (mut outline, mut paths) = (Outline::of(source.clone()), Vec::new());
         for operation in &operations {
             let before = outline.map_err(|error| {
                 Refusal::input(format!("mend the text first: {}", error.message))
             })?;
-            let (edited, path) =
-                before.apply(operation, &self.vocabulary).map_err(Refusal::input)?;
+            let (edited, path) = before.apply(operation, vocabulary).map_err(Refusal::input)?;
             outline = Ok(edited);
             paths.push(path);
         }
         let outline = outline.as_ref().ok();
         let source = outline.map_or(&source, |outline| &outline.source);
-        let diagnostics = (self.diagnose)(source, &self.vocabulary);
-        let model = Model::new(source, outline, diagnostics, &self.vocabulary);
+        let diagnostics = (self.diagnose)(source, vocabulary);
+        let model = Model::new(source, outline, diagnostics, vocabulary);
         serde_json::to_value(Response { text: source.text(), paths, model })
             .map_err(Refusal::failure)
     }
@@ -83,13 +93,10 @@ impl Behaviors {
 impl Service for Behaviors {
     fn call(&self, method: &str, request: Value) -> Result<Value, Refusal> {
         match method {
-            "catalog" => answer(request, |_: Value| Ok(Catalog::of(&self.vocabulary))),
-            "edit" => {
-                let request = serde_json::from_value(request).map_err(|error| {
-                    Refusal::input(format!("the request is not understood: {error}"))
-                })?;
-                self.edit(request)
-            }
+            "catalog" => answer(request, |Words { mappings }| {
+                Ok(json!(Catalog::of(&(self.vocabulary)(&mappings))))
+            }),
+            "edit" => answer(request, |request| self.edit(request)),
             _ => Err(Refusal::unknown(method)),
         }
     }

@@ -75,7 +75,7 @@ fn file_kind(path: &Path, name: &str) -> &'static str {
     match name.trim_end_matches(".gz").rsplit('.').next().unwrap_or_default() {
         "drill" => "behavior",
         "toml" => toml_kind(path),
-        "csv" | "tsv" | "gpx" | "pcap" | "pcapng" | "dislog" | "zip" => "recording",
+        "csv" | "tsv" | "gpx" | "acmi" | "pcap" | "pcapng" | "dislog" | "zip" => "recording",
         "html" | "svg" => "report",
         _ => "text",
     }

@@ -232,3 +232,15 @@ test("the examples have diagrams and forms", async ({ studio }) => {
     await expect(studio.view.getByText("No problems")).toBeVisible();
   }
 });
+
+test("the words of a mapping are known, and offered", async ({ studio }) => {
+  const editor = new BehaviorEditor(studio);
+  const word = 'class = "Rover"\nattribute = "Charge"\ntype = "%"';
+  studio.write("rover.toml", `mapping = 1\n[observation.charge]\n${word}\n`);
+  studio.write("rover.drill", "drill 1 tree rover { sequence { charge > 20 % } }");
+  await studio.open("rover.drill");
+  await expect(studio.view.getByText("No problems")).toBeVisible();
+  await editor.drop("charge", editor.part(/^Sequence/));
+  await expect(editor.part(/^charge/)).toHaveCount(2);
+  await editor.saveSound();
+});

@@ -35,7 +35,10 @@ test("files are added, renamed and deleted without loss", async ({ studio, page 
   studio.write("data.bin", "old");
   await studio.open("data.bin");
   const file = { name: "data.bin", mimeType: "text/plain", buffer: Buffer.from(large) };
-  await page.getByRole("navigation").locator("input[type=file]").setInputFiles(file);
+  const chooser = page.waitForEvent("filechooser");
+  await studio.open("New");
+  await page.getByRole("menuitem", { name: "Add a file" }).click();
+  await (await chooser).setFiles(file);
   await page.getByRole("button", { name: "Close data-2.bin" }).click();
   expect(studio.read("data-2.bin") === large && studio.read("data.bin")).toBe("old");
 

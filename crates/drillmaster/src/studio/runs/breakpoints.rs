@@ -164,12 +164,9 @@ impl Breakpoint {
                 None => {}
             }
         }
-        let nobody = || {
-            format!(
-                "{} does not run {} now",
-                self.entity.as_deref().unwrap_or("any entity"),
-                self.file
-            )
+        let nobody = || match &self.entity {
+            Some(entity) => format!("{entity} does not run {} now", self.file),
+            None => format!("no entity runs {} now", self.file),
         };
         let first = armed.first().ok_or_else(|| problem.unwrap_or_else(nobody))?;
         world.behavior_of(first.entity).map(|it| self.move_to(it.1)).transpose()?;

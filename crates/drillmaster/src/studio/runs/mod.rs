@@ -20,7 +20,7 @@ mod timeline;
 mod view;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use drillmaster_studio::{Folder, Refusal, Service, answer};
 use serde::Deserialize;
@@ -31,6 +31,7 @@ use self::live::Live;
 use self::session::Session;
 use self::sources::{Sources, Texts};
 use self::view::Source;
+use super::lock;
 
 /// Runs that are open at once. Opening another closes the one that was looked at least lately.
 const MOST_SESSIONS: usize = 12;
@@ -56,10 +57,6 @@ struct Opening {
     /// Those that a past run may have come from.
     #[serde(default)]
     scenarios: Vec<String>,
-}
-
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Service for Runs {

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use drillmaster_learn::{Epoch, nsga2};
 use serde::Serialize;
@@ -15,6 +15,7 @@ use crate::learning::{
     Checkpoint, Experiment, Generation, LearnError, Options, Score, Scored, Watcher,
 };
 use crate::models::ModelExperiment;
+use crate::studio::lock;
 use crate::{Error, Result, ResultFolder};
 
 /// Of each group of trees, for the page.
@@ -105,7 +106,7 @@ impl Job {
     }
 
     fn seen(&self) -> MutexGuard<'_, Seen> {
-        self.seen.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.seen)
     }
 
     fn learn(&self, path: &Path, out: &Path, resumes: bool) -> Result<()> {

@@ -1,8 +1,7 @@
 //! The service `learning`. The results of the experiment `NAME.toml` go to the folder `NAME`.
 
 use std::collections::BTreeMap;
-
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use drillmaster_behavior::{Source, Vocabulary};
 use drillmaster_report::draw_tree;
@@ -14,6 +13,7 @@ use super::job::Job;
 use super::lesson::Lesson;
 use super::results::{behaviors_in, holds_other_work};
 use super::trying::Subjects;
+use crate::studio::lock;
 use crate::{read_text, vocabulary};
 
 static WORDS: LazyLock<Vocabulary> = LazyLock::new(vocabulary);
@@ -42,7 +42,7 @@ struct Request {
 
 impl Service for Learning {
     fn call(&self, method: &str, request: Value) -> Result<Value, Refusal> {
-        let job = |it: &Request| self.jobs().get(&it.path).cloned();
+        let job = |it: &Request| lock(&self.jobs).get(&it.path).cloned();
         match method {
             "describe" => answer(request, Lesson::text),
             "start" => answer(request, |it| self.start(it)),
@@ -72,10 +72,6 @@ impl Learning {
         Self { folder: folder.clone(), jobs: Mutex::default(), subjects: Mutex::default() }
     }
 
-    fn jobs(&self) -> MutexGuard<'_, BTreeMap<String, Arc<Job>>> {
-        self.jobs.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn experiment(&self, out: &str) -> Result<String, Refusal> {
         let name = format!("{out}.toml");
         match self.folder.resolve(&name)?.is_file() {
@@ -89,7 +85,7 @@ impl Learning {
     fn start(&self, Request { path, resume, replace, .. }: Request) -> Result<(), Refusal> {
         let (experiment, out) = (self.experiment(&path)?, self.folder.resolve(&path)?);
         self.folder.resolve(&format!("{path}/checkpoint.jsonl"))?;
-        let mut jobs = self.jobs();
+        let mut jobs = lock(&self.jobs);
         if jobs.get(&path).is_some_and(|job| job.is_running()) {
             return Err(Refusal::input("It is learning already."));
         }
@@ -127,7 +123,7 @@ impl Learning {
 
     fn subjects(&self, out: &str) -> Result<Arc<Subjects>, Refusal> {
         let name = self.experiment(out)?;
-        let mut last = self.subjects.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last = lock(&self.subjects);
         let subjects = match last.take().filter(|it| it.is_current_for(name.as_ref())) {
             Some(subjects) => subjects,
             None => Arc::new(Subjects::load(name.as_ref())?),

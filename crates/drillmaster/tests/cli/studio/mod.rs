@@ -1,5 +1,6 @@
 //! The studio's server, over real HTTP. The page itself is tested in `crates/studio/web/tests`.
 
+mod editing;
 mod guards;
 mod runs;
 mod teaching;

@@ -10,11 +10,6 @@ impl Federate {
         self.time
     }
 
-    /// How the joined federation counts time.
-    pub fn time_type(&self) -> TimeType {
-        self.time_type
-    }
-
     /// Makes others wait for this federate. Gives its logical time, which in a federation under
     /// way is that of the others; that instant may already be closed to new messages.
     pub fn enable_regulation(&mut self, lookahead: f64) -> Result<f64> {
@@ -30,11 +25,6 @@ impl Federate {
     /// Lets others advance without this federate.
     pub fn disable_regulation(&mut self) -> Result<()> {
         self.call("stop regulating time", Call::DisableRegulation(Empty {})).map(drop)
-    }
-
-    /// Lets this federate advance without the others, and get all messages as they arrive.
-    pub fn disable_constrained(&mut self) -> Result<()> {
-        self.call("stop constraining time", Call::DisableConstrained(Empty {})).map(drop)
     }
 
     /// Lets a constrained federate get receive-order messages also while it is not advancing.

@@ -56,7 +56,7 @@ impl RtiError {
     }
 
     /// Whether the user's settings or FOM modules are at fault, so that trying again is no use.
-    pub fn is_bad_input(&self) -> bool {
+    pub(crate) fn is_bad_input(&self) -> bool {
         let of_the_fom = ["ErrorReading", "CouldNotOpen", "Inconsistent", "Invalid"]
             .iter()
             .any(|fault| self.is(&format!("{fault}FOM")) || self.is(&format!("{fault}MIM")));

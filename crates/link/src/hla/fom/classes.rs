@@ -8,7 +8,7 @@ pub struct ClassId(pub u32);
 
 impl ClassId {
     /// The class that all others descend from.
-    pub const ROOT: Self = Self(0);
+    pub(crate) const ROOT: Self = Self(0);
 }
 
 /// An attribute's or parameter's number, counted from 0. Subclasses inherit it.
@@ -120,7 +120,7 @@ impl Classes {
     }
 
     /// The class with this number, if there is one.
-    pub fn class(&self, id: ClassId) -> Option<&Class> {
+    pub(crate) fn class(&self, id: ClassId) -> Option<&Class> {
         self.classes.get(id.0 as usize)
     }
 
@@ -135,13 +135,13 @@ impl Classes {
     }
 
     /// A class, its parent, and so on up to the root. Empty for an unknown class.
-    pub fn lineage(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
+    pub(crate) fn lineage(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
         let first = self.class(class).map(|_| class);
         std::iter::successors(first, |id| self.classes[id.0 as usize].parent)
     }
 
     /// Whether `class` is `ancestor` or descends from it.
-    pub fn is_a(&self, class: ClassId, ancestor: ClassId) -> bool {
+    pub(crate) fn is_a(&self, class: ClassId, ancestor: ClassId) -> bool {
         self.lineage(class).any(|id| id == ancestor)
     }
 
@@ -158,7 +158,7 @@ impl Classes {
     }
 
     /// Whether a class declares or inherits a member.
-    pub fn has_member(&self, class: ClassId, member: MemberId) -> bool {
+    pub(crate) fn has_member(&self, class: ClassId, member: MemberId) -> bool {
         self.member(member).is_some_and(|member| self.is_a(class, member.class))
     }
 }

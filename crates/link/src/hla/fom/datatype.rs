@@ -110,7 +110,7 @@ impl Datatype {
     }
 
     /// The datatype of a field, discriminant or alternative, or of an element given by its number.
-    pub fn part(&self, name: &str) -> Option<&Arc<Self>> {
+    pub(crate) fn part(&self, name: &str) -> Option<&Arc<Self>> {
         match &self.shape {
             Shape::Array(element, _) => name.parse::<usize>().ok().map(|_| element),
             _ => self.fields().into_iter().find(|field| *field.0 == *name).map(|field| &field.1),
@@ -118,7 +118,7 @@ impl Datatype {
     }
 
     /// The fields of a record; the discriminant and the alternatives of a variant record.
-    pub fn fields(&self) -> Vec<&(Arc<str>, Arc<Self>)> {
+    pub(crate) fn fields(&self) -> Vec<&(Arc<str>, Arc<Self>)> {
         match &self.shape {
             Shape::Record(fields) => fields.iter().collect(),
             Shape::Variant { discriminant, alternatives, .. } => {

@@ -7,12 +7,12 @@ use crate::exercise::{
 };
 
 /// The class that all entities are of.
-pub const ENTITY_CLASS: &str = "BaseEntity.PhysicalEntity";
+pub(crate) const ENTITY_CLASS: &str = "BaseEntity.PhysicalEntity";
 /// The class of those that have a stance.
 pub const LIFE_FORM_CLASS: &str = "BaseEntity.PhysicalEntity.Lifeform";
 
 /// The class as which to register an entity. A FOM that lacks it has one of its ancestors.
-pub fn class_of(enumeration: Enumeration) -> &'static str {
+pub(crate) fn class_of(enumeration: Enumeration) -> &'static str {
     match enumeration.0[..2] {
         [3, _] => "BaseEntity.PhysicalEntity.Lifeform.Human",
         [1, 1] => "BaseEntity.PhysicalEntity.Platform.GroundVehicle",

@@ -4,7 +4,7 @@ use super::{Numbers, doubles, singles};
 use crate::exercise::{Detonation, Enumeration, Fire, Identifier, Impact, Message, Request};
 
 /// The classes of the interactions.
-pub const INTERACTIONS: [&str; 4] = [FIRE, DETONATION, START, STOP];
+pub(crate) const INTERACTIONS: [&str; 4] = [FIRE, DETONATION, START, STOP];
 const FIRE: &str = "WeaponFire";
 const DETONATION: &str = "MunitionDetonation";
 const START: &str = "StartResume";

@@ -4,9 +4,10 @@
 mod entity;
 mod interactions;
 
-pub use entity::{Attribute, ENTITY_CLASS, LIFE_FORM_CLASS, class_of};
-pub use interactions::{INTERACTIONS, Parameters, from_interaction, to_interaction};
-pub(crate) use interactions::{acknowledgment, request_in};
+pub use entity::{Attribute, LIFE_FORM_CLASS};
+pub(crate) use entity::{ENTITY_CLASS, class_of};
+pub(crate) use interactions::{INTERACTIONS, acknowledgment, request_in};
+pub use interactions::{Parameters, from_interaction, to_interaction};
 
 /// The user's tag of a message, by which RPR peers date it: a DIS timestamp in hexadecimal.
 pub(crate) fn tag(time: f64) -> Vec<u8> {

@@ -3,17 +3,21 @@ mod properties;
 
 use std::sync::LazyLock;
 
-use drillmaster_behavior::check;
+use drillmaster_behavior::{Vocabulary, check};
 use serde_json::{Value, json};
 
 use super::Behaviors;
 use crate::Service;
 
+static WORDS: LazyLock<Vocabulary> = LazyLock::new(drillmaster_sim::vocabulary);
 static SERVICE: LazyLock<Behaviors> = LazyLock::new(|| {
-    Behaviors::new(drillmaster_sim::vocabulary(), |source, vocabulary| match source.has_errors() {
-        true => source.diagnostics().to_vec(),
-        false => check(source.file(), vocabulary),
-    })
+    Behaviors::new(
+        |_| WORDS.clone(),
+        |source, vocabulary| match source.has_errors() {
+            true => source.diagnostics().to_vec(),
+            false => check(source.file(), vocabulary),
+        },
+    )
 });
 
 fn edit(text: &str, operations: Value) -> Result<Value, String> {

@@ -9,7 +9,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::SERVICE;
+use super::WORDS;
 use crate::behaviors::head::Head;
 use crate::behaviors::operations::{Operation, Place};
 use crate::behaviors::outline::{Outline, Part};
@@ -63,7 +63,7 @@ fn outline(text: &str) -> Outline {
 fn applied(outline: &Outline, operation: &Operation) -> Outline {
     let text = outline.text();
     outline
-        .apply(operation, &SERVICE.vocabulary)
+        .apply(operation, &WORDS)
         .unwrap_or_else(|error| panic!("{operation:?}: {error}\n{text}"))
         .0
 }
@@ -227,7 +227,7 @@ fn a_changed_number_changes_no_other_byte() {
 #[test]
 fn a_renamed_file_checks_as_before_and_renames_back() {
     let errors = |file: &Outline| {
-        let found = check(file.source.file(), &SERVICE.vocabulary).into_iter();
+        let found = check(file.source.file(), &WORDS).into_iter();
         found.filter(|it| it.is_error()).map(|it| it.message).collect::<Vec<_>>()
     };
     for text in files().iter().step_by(2) {

@@ -85,7 +85,6 @@ export interface Running {
 
 export interface Circumstances {
   movedBy: "behavior" | "route" | "replay" | "remote" | "driver" | "nothing";
-  isReassigned: boolean;
   unit: string | null;
   suppression: number;
   rounds: [number, number] | null;

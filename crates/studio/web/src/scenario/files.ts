@@ -9,7 +9,7 @@ function partsOf(path: string): string[] {
   return path.split("/").filter((part) => part !== "" && part !== ".");
 }
 
-export function nameFrom(scenario: string, path: string): string {
+function nameFrom(scenario: string, path: string): string {
   const [from, to] = [partsOf(parentOf(scenario)), partsOf(path)];
   let shared = 0;
   while (shared < from.length && from[shared] === to[shared]) shared++;

@@ -1,13 +1,14 @@
 /** The questions that come with creating, renaming, closing and discarding a file. */
 
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { create } from "zustand";
 import { call } from "../api";
-import { Button, Field } from "../ui/controls";
+import { Button } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
+import { TextDialog } from "../ui/TextDialog";
 import { companionsOf } from "./companions";
 import { forget, save, unsavedTexts, useDocuments } from "./documents";
-import { baseName, createFile, freePath, refreshFolder, useFolder } from "./folder";
+import { baseName, createFile, freeStem, refreshFolder, useFolder } from "./folder";
 import { closeTab, editsFile, openTab, type Tab, useTabs } from "./tabs";
 
 const NEW = {
@@ -70,42 +71,37 @@ export function FileDialogs(): ReactNode {
   }
 }
 
+const NAME = { label: "Name", hint: "A name such as patrol/lead puts it in a folder.", onClose };
+
 function NewFile({ kind }: { kind: keyof typeof NEW }): ReactNode {
   const { ending, text } = NEW[kind];
-  const [name, setName] = useState(freePath(kind, ending).slice(0, -ending.length));
-  async function submit(): Promise<void> {
-    const path = name.trim().endsWith(ending) ? name.trim() : name.trim() + ending;
+  async function submit(name: string): Promise<void> {
+    const path = name.endsWith(ending) ? name : name + ending;
     await createFile(path, text);
     openTab({ kind, path });
   }
   return (
-    <Dialog title={`New ${kind}`} action="Create" onSubmit={submit} onClose={onClose}>
-      <Name name={name} onChange={setName} />
-    </Dialog>
+    <TextDialog
+      {...NAME}
+      title={`New ${kind}`}
+      action="Create"
+      suggestion={freeStem(kind, [ending])}
+      onSubmit={submit}
+    />
   );
 }
 
 function Rename({ path }: { path: string }): ReactNode {
-  const [name, setName] = useState(path);
-  const submit = (): Promise<void> => move("rename", path, name.trim());
   return (
-    <Dialog title={`Rename ${baseName(path)}`} action="Rename" onSubmit={submit} onClose={onClose}>
-      <Name name={name} onChange={setName} />
+    <TextDialog
+      {...NAME}
+      title={`Rename ${baseName(path)}`}
+      action="Rename"
+      suggestion={path}
+      onSubmit={(name) => move("rename", path, name)}
+    >
       <p className="hint">Scenarios and experiments that name it are not changed.</p>
-    </Dialog>
-  );
-}
-
-function Name({ name, onChange }: { name: string; onChange: (name: string) => void }): ReactNode {
-  return (
-    <Field label="Name" hint="A name such as patrol/lead puts it in a folder.">
-      <input
-        required
-        value={name}
-        onFocus={(event) => event.target.select()}
-        onChange={(event) => onChange(event.target.value)}
-      />
-    </Field>
+    </TextDialog>
   );
 }
 

@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronRight, Folder, Network, Plug, Plus, Upload } from "lucide-react";
-import { type ReactNode, useMemo, useRef, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { Button } from "../ui/controls";
 import { type MenuItem, showMenu, showMenuBelow } from "../ui/menu";
 import { askForNew, askToDiscard, askToRename } from "./FileDialogs";
@@ -21,6 +21,15 @@ export async function addAndOpen(files: Iterable<File>): Promise<void> {
   }
 }
 
+const picker = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+picker.onchange = () => {
+  void addAndOpen(picker.files ?? []);
+  picker.value = "";
+};
+
+/** Asks for files of the user's, and adds them. */
+export const chooseFiles = (): void => picker.click();
+
 function menuOf(entry: Entry): MenuItem[] {
   const { path } = entry;
   const run = (): void => openTab({ kind: "run", path });
@@ -40,7 +49,6 @@ function menuOf(entry: Entry): MenuItem[] {
 
 export function FileList(): ReactNode {
   const { entries, truncated } = useFolder();
-  const picker = useRef<HTMLInputElement>(null);
   const children = useMemo(() => {
     const byParent = new Map<string, Entry[]>();
     for (const entry of entries.toSorted((a, b) => Number(isFolder(a)) - Number(isFolder(b)))) {
@@ -53,7 +61,7 @@ export function FileList(): ReactNode {
   const additions: MenuItem[] = [
     { label: "New behavior", icon: Network, run: () => askForNew("behavior") },
     { label: "New scenario", icon: VIEWS.scenario.icon, run: () => askForNew("scenario") },
-    { label: "Add a file…", icon: Upload, run: () => picker.current?.click(), separated: true },
+    { label: "Add a file…", icon: Upload, run: chooseFiles, separated: true },
     {
       label: "Attach to a simulator…",
       icon: Plug,
@@ -67,16 +75,6 @@ export function FileList(): ReactNode {
         <Button icon={Plus} onClick={(event) => showMenuBelow(event.currentTarget, additions)}>
           New
         </Button>
-        <input
-          ref={picker}
-          type="file"
-          hidden
-          multiple
-          onChange={({ target }) => {
-            void addAndOpen(target.files ?? []);
-            target.value = "";
-          }}
-        />
       </header>
       <div className="file-rows">
         {children.get("")?.map((entry) => (

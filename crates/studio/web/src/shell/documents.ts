@@ -144,12 +144,6 @@ async function read(path: string): Promise<void> {
   useDocuments.setState({ problems });
 }
 
-/** Opens a file if it is not open, and gives its text. */
-export async function loadDocument(path: string): Promise<string | undefined> {
-  if (!stateOf(path)) await inTurn(() => read(path));
-  return textOf(path);
-}
-
 /** Brings back the drafts of before a reload, and follows the disk from now on. */
 export function startDocuments(): void {
   for (const path of rememberedUnder("draft ")) {
@@ -172,7 +166,7 @@ export function useDocument(path: string | undefined): Document | undefined {
   const state = useDocuments(({ open }) => (path === undefined ? undefined : open.get(path)));
   const isMissing = state === undefined;
   useEffect(() => {
-    if (path !== undefined && isMissing) void loadDocument(path);
+    if (path !== undefined && isMissing) void inTurn(() => read(path));
   }, [path, isMissing]);
   return useMemo(() => {
     if (!state || path === undefined) return undefined;

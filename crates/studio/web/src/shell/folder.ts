@@ -48,14 +48,16 @@ export const isFolder = ({ kind }: Entry): boolean => ["folder", "run", "learnin
 export const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 export const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));
 
-/** `stem` and `ending` as a path that is not taken, with a number between them if need be. */
-export function freePath(stem: string, ending = ""): string {
+/** `stem`, with a number if need be, so that it is not taken with any of the endings. */
+export function freeStem(stem: string, endings: string[]): string {
   const taken = new Set(useFolder.getState().entries.map((entry) => entry.path));
   for (let number = 1; ; number++) {
-    const path = `${stem}${number > 1 ? `-${number}` : ""}${ending}`;
-    if (!taken.has(path)) return path;
+    const name = number > 1 ? `${stem}-${number}` : stem;
+    if (endings.every((ending) => !taken.has(name + ending))) return name;
   }
 }
+
+export const freePath = (stem: string, ending = ""): string => freeStem(stem, [ending]) + ending;
 
 /** Writes a new file, and never replaces one. */
 export async function createFile(path: string, text: string): Promise<void> {

@@ -1,7 +1,7 @@
 /** From the choices beside a recording to an experiment's file, and its learning. */
 
 import { call } from "../api";
-import { baseName, createFile, useFolder } from "../shell/folder";
+import { baseName, createFile, freeStem } from "../shell/folder";
 import { openTab } from "../shell/tabs";
 import { keptSpans, loadMarks, type Marks } from "./marks";
 import type { Subjects } from "./SubjectChoice";
@@ -50,17 +50,8 @@ export async function learnFrom(
     scenario,
     recording: parts,
   });
-  const out = freeFolder(`${baseName(recording).replace(/\.\w+(\.gz)?$/i, "")}-learned`);
+  const stem = baseName(recording).replace(/\.\w+(\.gz)?$/i, "");
+  const out = freeStem(`${stem}-learned`, ["", ".toml"]);
   await createFile(`${out}.toml`, text);
   await startLearning(out);
-}
-
-function freeFolder(stem: string): string {
-  const taken = new Set(
-    useFolder.getState().entries.map(({ path }) => path.replace(/\.toml$/, "")),
-  );
-  for (let number = 1; ; number++) {
-    const name = number > 1 ? `${stem}-${number}` : stem;
-    if (!taken.has(name)) return name;
-  }
 }

@@ -1,9 +1,9 @@
 /** The first screen: the way to a learned tree, the two editors, and the examples. */
 
 import { Gamepad2, Map as MapIcon, Network, Upload } from "lucide-react";
-import { type ReactNode, useRef } from "react";
+import type { ReactNode } from "react";
 import { askForNew } from "../shell/FileDialogs";
-import { addAndOpen } from "../shell/FileList";
+import { chooseFiles } from "../shell/FileList";
 import { createFile, freePath } from "../shell/folder";
 import { notifyError } from "../shell/notices";
 import { openTab, type ViewProps } from "../shell/tabs";
@@ -19,7 +19,6 @@ async function driveFollower(): Promise<void> {
 }
 
 export default function Welcome({ active }: ViewProps): ReactNode {
-  const picker = useRef<HTMLInputElement>(null);
   return (
     <div className="welcome">
       <h1>Show it, or draw it</h1>
@@ -48,20 +47,10 @@ export default function Welcome({ active }: ViewProps): ReactNode {
             >
               Drive a follower
             </Button>
-            <Button icon={Upload} onClick={() => picker.current?.click()}>
+            <Button icon={Upload} onClick={chooseFiles}>
               Add a recording…
             </Button>
             <span className="hint">CSV, GPX or a DIS capture</span>
-            <input
-              ref={picker}
-              type="file"
-              hidden
-              multiple
-              onChange={({ target }) => {
-                void addAndOpen(target.files ?? []);
-                target.value = "";
-              }}
-            />
           </div>
         </section>
         <section aria-label="Draw it">

@@ -1,7 +1,7 @@
 /** What menus, keys and buttons do. Each acts on the selection as it is when its turn comes. */
 
 import { BLANK_CONDITION, call, ENTITY } from "../model/formulas";
-import { DEFINITIONS } from "../model/language";
+import { DEFINITIONS } from "../model/language/definitions";
 import {
   freeName,
   idOf,

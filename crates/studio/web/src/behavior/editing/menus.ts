@@ -19,7 +19,8 @@ import {
 import { notify } from "../../shell/notices";
 import { type MenuItem, showMenu } from "../../ui/menu";
 import { iconOf } from "../canvas/icons";
-import { DECORATORS, DEFINITIONS } from "../model/language";
+import { DEFINITIONS } from "../model/language/definitions";
+import { DECORATORS } from "../model/language/nodes";
 import {
   insideOf,
   isNetwork,

@@ -1,17 +1,10 @@
 /** What the catalog offers in a view. */
 
 import { BLANK_CONDITION, call, number, PLAIN } from "../model/formulas";
-import {
-  BLOCKS,
-  BODY,
-  type Builtin,
-  CLAUSES,
-  COMPOSITES,
-  DECORATORS,
-  MODE,
-  RULES,
-  SHAPES,
-} from "../model/language";
+import type { Builtin } from "../model/language/builtin";
+import { BODY, CLAUSES, MODE, RULES } from "../model/language/definitions";
+import { SHAPES } from "../model/language/functions";
+import { BLOCKS, COMPOSITES, DECORATORS } from "../model/language/nodes";
 import {
   below,
   declared,

@@ -154,7 +154,7 @@ interface QuantityProps {
   onChange: (value: Formula) => void;
 }
 
-export function QuantityInput({ label, value, sort, onChange }: QuantityProps): ReactNode {
+function QuantityInput({ label, value, sort, onChange }: QuantityProps): ReactNode {
   const scope = useScope();
   const fitting = scope.model.catalog.units.filter(
     (it) => sort?.kind !== "number" || it.base === sort.unit,

@@ -3,7 +3,9 @@
 import type { ReactNode } from "react";
 import { settingsFor } from "../editing/offers";
 import { BOOL, call, isSame, PLAIN } from "../model/formulas";
-import { DEFINITIONS, entryOf, MODE, RULES, SHAPES } from "../model/language";
+import { entryOf } from "../model/language/builtin";
+import { DEFINITIONS, MODE, RULES } from "../model/language/definitions";
+import { SHAPES } from "../model/language/functions";
 import { below, declared, isTask, type Part } from "../model/model";
 import { sortOf, valuesOf } from "../model/scope";
 import { extentOf, shapeBetween } from "../model/shapes";

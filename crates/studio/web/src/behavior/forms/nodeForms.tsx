@@ -3,7 +3,9 @@
 import type { ReactNode } from "react";
 import { blockHead } from "../editing/offers";
 import { BLANK_CONDITION, call, isBlank, isSame, nameOf, PLAIN } from "../model/formulas";
-import { BLOCKS, type Builtin, CLAUSES, COMPOSITES, DECORATORS, entryOf } from "../model/language";
+import { type Builtin, entryOf } from "../model/language/builtin";
+import { CLAUSES } from "../model/language/definitions";
+import { BLOCKS, COMPOSITES, DECORATORS } from "../model/language/nodes";
 import { declared, networkOf, ofKind } from "../model/model";
 import { type Scope, visibleWords, wordOf } from "../model/scope";
 import { startCall, startOf } from "../model/starts";

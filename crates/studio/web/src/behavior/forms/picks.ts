@@ -12,7 +12,8 @@ import {
   number,
   PLAIN,
 } from "../model/formulas";
-import { CURVES, entryOf, FUNCTIONS } from "../model/language";
+import { entryOf } from "../model/language/builtin";
+import { CURVES, FUNCTIONS } from "../model/language/functions";
 import { type Scope, sortOf, visibleWords, type Word } from "../model/scope";
 import { curveOver, startCall, startOf, withArticle } from "../model/starts";
 import type { Formula, Operator, Sort } from "../model/types";

@@ -1,6 +1,7 @@
 /** A file as a tree of parts that know their places. */
 
 import { call } from "../../api";
+import { useFolder } from "../../shell/folder";
 import { nameOf } from "./formulas";
 import type { Answer, Catalog, Described, Formula, Head, Operation, Path, Problem } from "./types";
 
@@ -29,7 +30,18 @@ export interface Model {
 
 export const idOf = (path: Path): string => path.join(".");
 
-let catalog: Catalog | undefined;
+/** The catalog, and the files that it was made from. */
+let known: { files: string; catalog: Catalog } | undefined;
+
+/** Only the server can tell which of the folder's other TOML files are mappings, and add words. */
+async function readCatalog(): Promise<{ catalog: Catalog; mappings: string[] }> {
+  const { entries } = useFolder.getState();
+  const others = entries.filter((it) => it.kind === "text" && /\.toml$/i.test(it.path));
+  const [files, mappings] = [JSON.stringify(others), others.map((it) => it.path)];
+  if (known?.files !== files)
+    known = { files, catalog: await call<Catalog>("behaviors", "catalog", { mappings }) };
+  return { catalog: known.catalog, mappings };
+}
 
 /** Has the server apply operations to a text, if there are any, and describe the result. */
 export async function readModel(
@@ -37,8 +49,8 @@ export async function readModel(
   operations: Operation[],
   earlier?: Model,
 ): Promise<{ model: Model; paths: Path[] }> {
-  catalog ??= await call<Catalog>("behaviors", "catalog");
-  const answer = await call<Answer>("behaviors", "edit", { text, operations });
+  const { catalog, mappings } = await readCatalog();
+  const answer = await call<Answer>("behaviors", "edit", { text, operations, mappings });
   const isBroken = answer.items === null;
   const structure = isBroken && earlier ? earlier : structureOf(answer.items ?? []);
   const problems = answer.problems.map((problem) => ({

@@ -1,7 +1,9 @@
 /** The names that a part can use, so that forms offer only what fits. Rust has the last word. */
 
 import { BOOL, given, isArithmetic, isSame, nameOf, PLAIN, quantity } from "./formulas";
-import { BLOCKS, type Builtin, CURVES, entryOf, FUNCTIONS, IN_TRANSITIONS } from "./language";
+import { type Builtin, entryOf } from "./language/builtin";
+import { CURVES, FUNCTIONS, IN_TRANSITIONS } from "./language/functions";
+import { BLOCKS } from "./language/nodes";
 import { below, declared, isTask, itemOf, lineage, type Model, type Part } from "./model";
 import { shapeParameters } from "./shapes";
 import type { Formula, FormulaOf, Parameter, Sort } from "./types";

@@ -1,7 +1,9 @@
 /** Formulas and parts in plain words. */
 
 import { given, isBlank, isJoint } from "./formulas";
-import { BLOCKS, type Builtin, CLAUSES, DEFINITIONS, entryOf, RULES } from "./language";
+import { type Builtin, entryOf } from "./language/builtin";
+import { CLAUSES, DEFINITIONS, RULES } from "./language/definitions";
+import { BLOCKS } from "./language/nodes";
 import { calleeOf, isTask, type Model, type Part } from "./model";
 import type { Argument, Formula, Head, Operator, Qualifier, Sort } from "./types";
 

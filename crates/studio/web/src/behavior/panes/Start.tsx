@@ -8,7 +8,7 @@ import { iconOf } from "../canvas/icons";
 import { addDefinition } from "../editing/commands";
 import { type Question, useEditor } from "../editing/editor";
 import { definitionMenu } from "../editing/menus";
-import { DEFINITIONS } from "../model/language";
+import { DEFINITIONS } from "../model/language/definitions";
 import { asName, spaced } from "../model/wording";
 
 export function Start(): ReactNode {

@@ -6,6 +6,7 @@ import { baseName, freePath, refreshFolder } from "../../shell/folder";
 import { openTab, updateTab } from "../../shell/tabs";
 import { Field } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
+import { TextDialog } from "../../ui/TextDialog";
 import type { Run } from "../useRun";
 import { AddDialog } from "./AddDialog";
 import { JoinDialog } from "./JoinDialog";
@@ -88,8 +89,7 @@ function TakeDialog({ run, keeps, onClose }: DialogProps & { keeps: boolean }): 
 
 function KeepDialog({ run, onClose }: DialogProps): ReactNode {
   const { takes, scenario, seed } = run.frame.standing;
-  const [name, setName] = useState(freePath(`recordings/${stemOf(run)}`, ".csv"));
-  async function keep(): Promise<void> {
+  async function keep(name: string): Promise<void> {
     const out = name.endsWith(".csv") ? name : `${name}.csv`;
     await run.connection.send("keep", { out });
     // The run's tab goes behind, where it gets no frame to tell it so.
@@ -106,58 +106,48 @@ function KeepDialog({ run, onClose }: DialogProps): ReactNode {
     await run.connection.open(seed ?? 1);
   }
   return (
-    <Dialog title="Save the recording" action="Save recording" onSubmit={keep} onClose={onClose}>
-      <Field
-        label="Name"
-        hint="It holds everybody's tracks up to the moment shown, with the events beside it."
-      >
-        <input required value={name} onChange={(event) => setName(event.target.value)} />
-      </Field>
-    </Dialog>
+    <TextDialog
+      title="Save the recording"
+      action="Save recording"
+      label="Name"
+      hint="It holds everybody's tracks up to the moment shown, with the events beside it."
+      suggestion={freePath(`recordings/${stemOf(run)}`, ".csv")}
+      onSubmit={keep}
+      onClose={onClose}
+    />
   );
 }
 
 function SaveDialog({ run, onSaved, onClose }: DialogProps & Pick<Props, "onSaved">): ReactNode {
-  const [out, setOut] = useState(freePath(`runs/${stemOf(run)}`));
-  async function save(): Promise<void> {
+  async function save(out: string): Promise<void> {
     await run.connection.send("save", { out });
     await refreshFolder();
     onSaved(out.replace(/\/+$/, ""));
   }
   return (
-    <Dialog title="Save this run" action="Save run" onSubmit={save} onClose={onClose}>
-      <Field
-        label="Folder"
-        hint="It gets the tracks, the events and a report of all that has happened so far."
-      >
-        <input required value={out} onChange={(event) => setOut(event.target.value)} />
-      </Field>
-    </Dialog>
+    <TextDialog
+      title="Save this run"
+      action="Save run"
+      label="Folder"
+      hint="It gets the tracks, the events and a report of all that has happened so far."
+      suggestion={freePath(`runs/${stemOf(run)}`)}
+      onSubmit={save}
+      onClose={onClose}
+    />
   );
 }
 
 function ConditionDialog({ run, onClose }: DialogProps): ReactNode {
-  const [condition, setCondition] = useState("");
   const file = run.frame.subject?.behavior?.file;
-  const set = { file, entity: run.selected, start: null, condition, isEnabled: true };
+  const set = { file, entity: run.selected, start: null, isEnabled: true };
   return (
-    <Dialog
+    <TextDialog
       title={`Stop when this comes true for ${run.selected}`}
       action="Add breakpoint"
-      onSubmit={() => run.connection.send("breakpoint", { set })}
+      label="Condition"
+      hint="Write it as in a behavior, such as health < 50 % or can_see(nearest_enemy). It can use the entity's variables."
+      onSubmit={(condition) => run.connection.send("breakpoint", { set: { ...set, condition } })}
       onClose={onClose}
-    >
-      <Field
-        label="Condition"
-        hint="Write it as in a behavior, such as health < 50 % or can_see(nearest_enemy). It can use the entity's variables."
-      >
-        <input
-          required
-          spellCheck={false}
-          value={condition}
-          onChange={(event) => setCondition(event.target.value)}
-        />
-      </Field>
-    </Dialog>
+    />
   );
 }
