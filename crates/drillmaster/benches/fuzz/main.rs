@@ -2,6 +2,7 @@
 //! or run out of memory. Each reader runs in a process of its own, under a cap on memory.
 
 mod bytes;
+mod coverage;
 mod packets;
 mod readers;
 mod seeds;
@@ -63,14 +64,16 @@ fn main() -> ExitCode {
         arguments.again.iter().for_each(|finding| worker::read_again(folder.path(), finding));
         return ExitCode::SUCCESS;
     }
-    println!("| Reader | CPU seconds | Inputs | Accepted | Findings |\n|---|---|---|---|---|");
+    println!(
+        "| Reader | CPU seconds | Inputs | Accepted | Edges | Findings |\n|---|---|---|---|---|---|"
+    );
     let findings: usize = targets.map(|it| supervise(it, folder.path(), &arguments)).sum();
     if findings == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 /// Starts workers until the budget is spent, prints a row, and gives the number of findings.
 fn supervise(target: &Target, folder: &Path, arguments: &Arguments) -> usize {
-    let (mut seconds, mut inputs, mut accepted, mut findings) = (0.0, 0, 0, 0);
+    let (mut seconds, mut inputs, mut accepted, mut edges, mut findings) = (0.0, 0, 0, 0, 0);
     while seconds < arguments.seconds && inputs < arguments.inputs {
         let (log, mut command) = (folder.join("worker.log"), Command::new("sh"));
         command.args(["-c", &format!("ulimit -d {MEMORY_KIB}; ulimit -c 0; exec \"$@\""), "sh"]);
@@ -86,6 +89,7 @@ fn supervise(target: &Target, folder: &Path, arguments: &Arguments) -> usize {
         let progress: worker::Progress = serde_json::from_str(last).unwrap();
         (seconds, inputs) = (seconds + progress.seconds, progress.inputs);
         accepted += progress.accepted;
+        edges = progress.edges.max(edges);
         findings += progress.findings;
         if !status.success() {
             let input = fs::read(folder.join(&progress.file)).unwrap();
@@ -93,6 +97,6 @@ fn supervise(target: &Target, folder: &Path, arguments: &Arguments) -> usize {
             findings += 1;
         }
     }
-    println!("| {} | {seconds:.0} | {inputs} | {accepted} | {findings} |", target.name);
+    println!("| {} | {seconds:.0} | {inputs} | {accepted} | {edges} | {findings} |", target.name);
     findings
 }

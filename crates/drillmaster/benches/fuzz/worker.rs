@@ -1,14 +1,14 @@
 //! The loop that tries inputs on one reader.
 //!
-//! No instrumented build tells which code an input reached. An input is instead bred from again if
-//! the reader's answer is of a kind that it has not given before.
+//! An input is bred from again if it reached new code, or if the reader's answer is of a kind that
+//! it has not given before.
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use cpu_time::ProcessTime;
 use rand::seq::IndexedRandom;
@@ -18,10 +18,11 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Arguments;
+use crate::coverage::Coverage;
 use crate::seeds::{self, Seed};
 use crate::targets::{Answer, TARGETS, Target};
 
-/// One input may take this much CPU time, or twelve times as long on the clock.
+/// One input may take this much CPU time, or thirty times as long on the clock.
 const PATIENCE: Duration = Duration::from_secs(10);
 /// Bytes of an input that is bred from.
 const LARGEST_PARENT: usize = 16 << 10;
@@ -29,8 +30,9 @@ const MOST_SHRINKS: usize = 400;
 
 /// The place and message of the first panic, on any thread, since it was last taken.
 static PANIC: Mutex<Option<(String, String)>> = Mutex::new(None);
-/// When the present input was begun.
-static BEGUN: Mutex<Option<(ProcessTime, Instant)>> = Mutex::new(None);
+/// When the present input was begun, and how long it has been watched. Unlike the clock, that stands
+/// still while the fuzzer is suspended.
+static BEGUN: Mutex<Option<(ProcessTime, Duration)>> = Mutex::new(None);
 static PROGRESS: Mutex<Option<Progress>> = Mutex::new(None);
 
 /// Printed before each input, so that it outlives a crash.
@@ -39,6 +41,7 @@ pub(crate) struct Progress {
     pub(crate) seconds: f64,
     pub(crate) inputs: u64,
     pub(crate) accepted: u64,
+    pub(crate) edges: usize,
     pub(crate) findings: usize,
     /// The input, from the folder of seeds.
     pub(crate) file: PathBuf,
@@ -56,6 +59,7 @@ pub(crate) fn run(target: &Target, folder: &Path, first: u64, arguments: &Argume
     let seeds = seeds::of(target, folder);
     let is_sound = |seed: &&Seed| read(target, &folder.join(&seed.file), &seed.bytes).is_ok();
     assert!(seeds.iter().any(|it| is_sound(&it)), "{} accepts none of its seeds", target.name);
+    let mut coverage = Coverage::default();
     panic::set_hook(Box::new(|panic| {
         let place = panic.location().map(ToString::to_string).unwrap_or_default();
         let message = panic.payload_as_str().unwrap_or_default().to_owned();
@@ -68,7 +72,9 @@ pub(crate) fn run(target: &Target, folder: &Path, first: u64, arguments: &Argume
     while progress.inputs < arguments.inputs && progress.seconds < arguments.seconds {
         let random = &mut ChaCha8Rng::seed_from_u64(arguments.seed);
         random.set_stream(progress.inputs);
-        let parent = bred.choose(random).filter(|_| random.random_bool(0.25));
+        let parent = bred
+            .choose(random)
+            .filter(|_| random.random_bool(if progress.edges > 0 { 0.7 } else { 0.25 }));
         let mut input = parent.or_else(|| seeds.choose(random)).unwrap().clone();
         for _ in 0..*[1, 1, 1, 2, 2, 3, 5].choose(random).unwrap() {
             let donor = &seeds.choose(random).unwrap().bytes;
@@ -80,7 +86,13 @@ pub(crate) fn run(target: &Target, folder: &Path, first: u64, arguments: &Argume
         match attempt(target, &path, &input.bytes) {
             Ok(answer) => {
                 progress.accepted += u64::from(answer.is_ok());
-                if input.bytes.len() <= LARGEST_PARENT && kinds.insert(kind_of(&answer)) {
+                let has_grown = coverage.has_grown();
+                if has_grown {
+                    progress.edges = coverage.edges();
+                }
+                if input.bytes.len() <= LARGEST_PARENT
+                    && (kinds.insert(kind_of(&answer)) || has_grown)
+                {
                     bred.push(input);
                 }
             }
@@ -106,7 +118,7 @@ fn read(target: &Target, path: &Path, bytes: &[u8]) -> Answer {
 }
 
 fn attempt(target: &Target, path: &Path, bytes: &[u8]) -> Result<Answer, (String, String)> {
-    *BEGUN.lock().unwrap() = Some((ProcessTime::now(), Instant::now()));
+    *BEGUN.lock().unwrap() = Some((ProcessTime::now(), Duration::ZERO));
     let answer = panic::catch_unwind(AssertUnwindSafe(|| read(target, path, bytes)));
     let panic = PANIC.lock().unwrap().take();
     panic.map_or_else(|| Ok(answer.unwrap()), Err)
@@ -114,9 +126,11 @@ fn attempt(target: &Target, path: &Path, bytes: &[u8]) -> Result<Answer, (String
 
 fn end_if_stuck() {
     loop {
-        std::thread::sleep(Duration::from_millis(500));
-        let begun = *BEGUN.lock().unwrap();
-        if begun.is_some_and(|it| it.0.elapsed() > PATIENCE || it.1.elapsed() > 12 * PATIENCE) {
+        let nap = Duration::from_millis(500);
+        std::thread::sleep(nap);
+        let Some((begun, watched)) = &mut *BEGUN.lock().unwrap() else { continue };
+        *watched += nap;
+        if begun.elapsed() > PATIENCE || *watched > 30 * PATIENCE {
             let progress = PROGRESS.lock().unwrap().clone();
             progress.unwrap().print();
             eprintln!("an input takes too long");
