@@ -97,6 +97,7 @@ impl Evidence {
     }
 
     /// The weight and the squared tolerance of each part of a miss.
+    #[inline]
     pub(super) fn scales(&self) -> [(f64, f64); 3] {
         let heading = (0.2, 1e-4);
         match self.is_noisy() {
@@ -108,11 +109,12 @@ impl Evidence {
     /// How surprising a miss is, in nats. The tails are heavy, so a wild fix cannot rule a fit.
     #[inline]
     pub(super) fn surprise(&self, miss: Miss) -> f64 {
-        let part = |(error, (weight, tolerance)): (f64, (f64, f64))| {
+        let part = |error: f64, (weight, tolerance): (f64, f64)| {
             let ratio = error * error / tolerance;
             weight * if ratio < 1e-3 { ratio } else { f64::from(libm::logf(1.0 + ratio as f32)) }
         };
-        [miss.along, miss.across, miss.heading].into_iter().zip(self.scales()).map(part).sum()
+        let [along, across, heading] = self.scales();
+        part(miss.along, along) + part(miss.across, across) + part(miss.heading, heading)
     }
 
     /// The greatest acceleration, braking and rate of turn that the subjects show. Exact steps give

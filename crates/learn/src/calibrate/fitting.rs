@@ -1,6 +1,7 @@
 //! Fitting the numbers of a model, with its labels held still.
 
 use drillmaster_world::Setting;
+use rayon::prelude::*;
 
 use super::labeling::Explanation;
 use super::{Context, Model};
@@ -44,19 +45,10 @@ impl Context<'_> {
         model
     }
 
-    fn misses(&self, explanation: &Explanation, model: &Model) -> Vec<f64> {
-        let mut misses = Vec::new();
-        explanation.retrace(self, model, |_, step| {
-            misses
-                .extend(step.miss.iter().flat_map(|miss| [miss.along, miss.across, miss.heading]));
-        });
-        misses
-    }
-
     /// The mean miss along the way, beyond what noise accounts for, in strides.
     pub(super) fn misfit(&self, explanation: &Explanation) -> f64 {
         let along: Vec<f64> =
-            self.misses(explanation, &explanation.model).into_iter().step_by(3).collect();
+            explanation.misses(self, &explanation.model).into_iter().step_by(3).collect();
         let mean = along.iter().map(|miss| miss.abs()).sum::<f64>() / along.len().max(1) as f64;
         (mean - 1.2 * self.evidence.noise).max(0.0) / self.evidence.stride
     }
@@ -81,7 +73,7 @@ impl Context<'_> {
     pub(super) fn fitted(&self, explanation: &Explanation, steps: usize) -> Model {
         let mut model = explanation.model.clone();
         let knobs = self.knobs(&model);
-        let mut misses = self.misses(explanation, &model);
+        let mut misses = explanation.misses(self, &model);
         for _ in 0..if knobs.is_empty() { 0 } else { steps } {
             let weights = self.weights(&misses);
             let residuals: Vec<f64> =
@@ -89,12 +81,12 @@ impl Context<'_> {
             let slope = |knob: &Knob| -> Vec<f64> {
                 let value = self.read(&model, knob);
                 let nudge = 1e-6 * (value.abs() + 0.01);
-                let nudged = self.misses(explanation, &self.turned(&model, knob, value + nudge));
+                let nudged = explanation.misses(self, &self.turned(&model, knob, value + nudge));
                 (0..misses.len())
                     .map(|row| (nudged[row] - misses[row]) * weights[row] / nudge)
                     .collect()
             };
-            let slopes: Vec<Vec<f64>> = knobs.iter().map(slope).collect();
+            let slopes: Vec<Vec<f64>> = knobs.par_iter().map(slope).collect();
             let before = squares(&misses, &weights);
             let improved = [1e-6, 0.1, 3.0].into_iter().find_map(|damping| {
                 let changes = gauss_newton_step(&slopes, &residuals, damping);
@@ -107,7 +99,7 @@ impl Context<'_> {
                             (value + change).clamp(value / 3.0 - 0.01, value.abs() * 3.0 + 0.1),
                         )
                     });
-                let misses = self.misses(explanation, &moved);
+                let misses = explanation.misses(self, &moved);
                 (squares(&misses, &weights) < before).then_some((moved, misses))
             });
             let Some(better) = improved else { break };
@@ -122,20 +114,21 @@ impl Context<'_> {
     /// The model with each number as short as the recording allows.
     pub(super) fn rounded(&self, explanation: &Explanation) -> Model {
         let mut model = explanation.model.clone();
-        let misses = self.misses(explanation, &model);
+        let misses = explanation.misses(self, &model);
         let (weights, count) = (self.weights(&misses), misses.len() as f64);
         // Noise allows two standard errors. Without it the misfit is the body's, and 1% more is nothing.
         let slack = if self.evidence.is_noisy() { 6.0 / count } else { 0.01 };
+        let mut misfit = squares(&misses, &weights);
         for knob in self.knobs(&model) {
-            let allowed =
-                squares(&self.misses(explanation, &model), &weights) * (1.0 + slack) + 1e-9;
-            let value = self.read(&model, &knob);
-            let mut shortened =
-                (1..=9).map(|digits| self.turned(&model, &knob, to_digits(value, digits)));
-            if let Some(short) = shortened
-                .find(|short| squares(&self.misses(explanation, short), &weights) <= allowed)
-            {
-                model = short;
+            let (value, allowed) = (self.read(&model, &knob), misfit * (1.0 + slack) + 1e-9);
+            let shortened = |digits: &_| {
+                let short = self.turned(&model, &knob, to_digits(value, *digits));
+                let misfit = squares(&explanation.misses(self, &short), &weights);
+                (misfit <= allowed).then_some((short, misfit))
+            };
+            let mut digits = [1, 2, 3, 4, 5, 6, 7, 8, 9].chunks(rayon::current_num_threads());
+            if let Some(short) = digits.find_map(|it| it.par_iter().find_map_first(shortened)) {
+                (model, misfit) = short;
             }
         }
         model

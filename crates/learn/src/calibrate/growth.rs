@@ -3,7 +3,7 @@
 
 use drillmaster_world::{Body, Setting};
 use rand::Rng;
-use rand::seq::IndexedRandom;
+use rand::distr::weighted::WeightedIndex;
 use rayon::prelude::*;
 
 use super::evidence::Segment;
@@ -35,6 +35,16 @@ impl Context<'_> {
             explanation.model.actions.iter().filter(|action| is_unreached(action)).count() as f64;
         let numbers = numbers + 3.0 * unreached;
         explanation.length + numbers * (PRICE_OF_A_NUMBER + LEAST_GAIN * explanation.length)
+    }
+
+    /// The one of `models` that costs least as it is.
+    pub(super) fn likeliest(
+        &self,
+        models: Vec<Model>,
+        segments: &[Segment],
+    ) -> Option<Explanation> {
+        let explained = models.into_par_iter().map(|model| Explanation::new(self, model, segments));
+        least(explained.collect::<Vec<_>>(), |explanation| self.cost(explanation))
     }
 
     /// Fits and labels in turn, while that helps.
@@ -93,12 +103,12 @@ impl Context<'_> {
         segments: &[Segment],
     ) -> Option<Explanation> {
         let try_kind = |models: Vec<Model>| {
-            let explained = models.into_iter().map(|model| Explanation::new(self, model, segments));
-            let likeliest = least(explained, |explanation| self.cost(explanation))?;
+            let likeliest = self.likeliest(models, segments)?;
             // Fitting seldom rescues a change that starts far behind.
             (likeliest.length < 1.6 * best.length).then(|| self.polished(likeliest, segments, 2))
         };
-        let tried: Vec<Explanation> = kinds.into_par_iter().filter_map(try_kind).collect();
+        let tried: Vec<Explanation> =
+            kinds.into_par_iter().with_max_len(1).filter_map(try_kind).collect();
         least(tried, |explanation| self.cost(explanation))
             .filter(|better| self.cost(better) < self.cost(best) - 2.0)
     }
@@ -162,17 +172,10 @@ impl Context<'_> {
         random: &mut impl Rng,
     ) -> Vec<Vec<Model>> {
         let labels: Vec<&Label> = best.labels.iter().flatten().collect();
-        let puzzling: Vec<&Label> = (0..80)
-            .filter_map(|_| {
-                labels
-                    .choose_weighted(random, |label| {
-                        (label.surprise * label.surprise).clamp(0.0, 1e30)
-                    })
-                    .ok()
-                    .copied()
-            })
-            .collect();
-        if best.model.actions.len() >= MOST_ACTIONS || puzzling.is_empty() {
+        let weights = labels.iter().map(|it| (it.surprise * it.surprise).clamp(0.0, 1e30));
+        let Ok(by_surprise) = WeightedIndex::new(weights) else { return Vec::new() };
+        let puzzling = [(); 80].map(|()| labels[random.sample(&by_surprise)]);
+        if best.model.actions.len() >= MOST_ACTIONS {
             return Vec::new();
         }
         let is_new = |&template: &usize| {
@@ -203,7 +206,9 @@ impl Context<'_> {
                 };
                 puzzling.iter().map(left).sum()
             };
-            let mut model = least((0..count).map(draw), unexplained)?;
+            let drawn = Vec::from_iter((0..count).map(draw)).into_par_iter();
+            let judged: Vec<(f64, Model)> = drawn.map(|it| (unexplained(&it), it)).collect();
+            let (_, mut model) = least(judged, |it| it.0)?;
             model.actions.splice(0..0, best.model.actions.iter().cloned());
             Some(vec![model])
         };

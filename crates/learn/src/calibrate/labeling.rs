@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use super::evidence::{Evidence, Segment};
 use super::habits::{Choice, Habits};
 use super::tracker::{Estimate, Step, Tracker};
@@ -44,9 +46,9 @@ struct Hypothesis {
 
 impl Explanation {
     pub(super) fn new(context: &Context<'_>, mut model: Model, segments: &[Segment]) -> Self {
-        let mut tracker = Tracker::new(context, &model);
+        let tracker = Tracker::new(context, &model);
         let labels: Vec<Vec<Label>> =
-            segments.iter().map(|segment| label(&mut tracker, &model, segment)).collect();
+            segments.par_iter().map(|segment| label(tracker.clone(), &model, segment)).collect();
         let Evidence { situations, episodes, .. } = &context.evidence;
         let choice = |pair: &[Label]| {
             let Label { episode, ticks, action, before, .. } = &pair[1];
@@ -71,19 +73,29 @@ impl Explanation {
         model: &Model,
         mut visit: impl FnMut(&Label, Step),
     ) {
-        let mut tracker = Tracker::new(context, model);
-        for labels in &self.labels {
-            let mut estimate = labels[0].before;
-            for label in labels {
-                estimate = tracker.take(
-                    label.action,
-                    label.episode,
-                    label.ticks.clone(),
-                    estimate,
-                    |step| visit(label, step),
-                );
-            }
-        }
+        let tracker = Tracker::new(context, model);
+        self.labels.iter().for_each(|labels| retrace(tracker.clone(), labels, &mut visit));
+    }
+
+    /// The three parts of each miss of `model`'s body, when it is led through these labels.
+    pub(super) fn misses(&self, context: &Context<'_>, model: &Model) -> Vec<f64> {
+        let tracker = Tracker::new(context, model);
+        let of_segment = |labels: &Vec<Label>| {
+            let mut misses = Vec::with_capacity(labels.iter().map(|it| it.ticks.len()).sum());
+            retrace(tracker.clone(), labels, |_, step| {
+                misses.extend(step.miss.map(|miss| [miss.along, miss.across, miss.heading]));
+            });
+            misses.into_flattened()
+        };
+        self.labels.par_iter().map(of_segment).collect::<Vec<_>>().concat()
+    }
+}
+
+fn retrace(mut tracker: Tracker<'_>, labels: &[Label], mut visit: impl FnMut(&Label, Step)) {
+    let mut estimate = labels[0].before;
+    for label @ Label { action, episode, ticks, .. } in labels {
+        estimate =
+            tracker.take(*action, *episode, ticks.clone(), estimate, |step| visit(label, step));
     }
 }
 
@@ -93,7 +105,7 @@ pub(super) fn switches(labels: &[Vec<Label>]) -> impl Iterator<Item = &Label> {
     pairs.filter(|pair| pair[0].action != pair[1].action).map(|pair| &pair[1])
 }
 
-fn label(tracker: &mut Tracker<'_>, model: &Model, segment: &Segment) -> Vec<Label> {
+fn label(mut tracker: Tracker<'_>, model: &Model, segment: &Segment) -> Vec<Label> {
     let decisions = decisions(model, segment);
     let (stride, tick) = (tracker.evidence.stride, model.body.tick);
     let Evidence { situations, episodes, .. } = tracker.evidence;
@@ -114,22 +126,23 @@ fn label(tracker: &mut Tracker<'_>, model: &Model, segment: &Segment) -> Vec<Lab
     };
     let (mut kept, mut beam, mut grown) = (vec![start], 0..1, Vec::new());
     for ticks in &decisions {
+        let mut least = f64::INFINITY;
         for parent in beam {
             let from = &kept[parent];
             let situation =
                 situations.at(&episodes[segment.episode], ticks.start, from.after.state.position);
             for action in 0..model.actions.len() {
-                let (after, surprise) =
-                    tracker.suppose(action, segment.episode, ticks.clone(), from.after);
                 let price =
                     model.habits.price((situation, from.action, action), model.actions.len());
-                grown.push(Hypothesis {
-                    total: from.total + surprise + price,
-                    surprise,
-                    action,
-                    after,
-                    parent,
-                });
+                // No surprise is negative, so this could never be kept.
+                if from.total + price > least + HOPELESS {
+                    continue;
+                }
+                let (after, surprise) =
+                    tracker.suppose(action, segment.episode, ticks.clone(), from.after);
+                let total = from.total + surprise + price;
+                least = least.min(total);
+                grown.push(Hypothesis { total, surprise, action, after, parent });
             }
         }
         grown.sort_by(|a, b| a.total.total_cmp(&b.total));

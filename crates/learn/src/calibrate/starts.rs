@@ -26,15 +26,10 @@ impl Context<'_> {
         random: &mut impl Rng,
     ) -> Explanation {
         let standing = Explanation::new(self, self.standing(body, random), segments);
-        let [plain, flexible] = [false, true].map(|is_flexible| {
-            let models = self.further_actions(&standing, is_flexible, random).into_iter().flatten();
-            let moving =
-                least(models.map(|model| Explanation::new(self, model, segments)), |explanation| {
-                    self.cost(explanation)
-                });
-            moving.map(|moving| self.polished(moving, segments, 2))
-        });
-        let plain = self.at_likeliest_speed(plain.unwrap_or(standing), segments);
+        let [plain, flexible] = [false, true]
+            .map(|is_flexible| self.further_actions(&standing, is_flexible, random).concat());
+        let moving = |models| Some(self.polished(self.likeliest(models, segments)?, segments, 2));
+        let plain = self.at_likeliest_speed(moving(plain).unwrap_or(standing), segments);
         let start = self.best_guess(self.on_each_beat(&plain), segments);
         let mut best = self.grown(start.model.clone(), segments, random);
         let is_exact = |explanation: &Explanation| {
@@ -43,7 +38,7 @@ impl Context<'_> {
                 < EXACT * labels().map(|label| label.ticks.len()).sum::<usize>() as f64
         };
         if !is_exact(&best) {
-            let flexible = flexible.map(|flexible| self.best_guess(vec![flexible.model], segments));
+            let flexible = moving(flexible).map(|it| self.best_guess(vec![it.model], segments));
             let rival = flexible.filter(|flexible| self.cost(flexible) < self.cost(&start));
             let limited = Model { body: plain.model.body.with(&self.seen_limits()), ..plain.model };
             let rival = self.grown(rival.map_or(limited, |rival| rival.model), segments, random);
@@ -136,7 +131,8 @@ impl Context<'_> {
         }
         let polish =
             |model: Model| self.polished(Explanation::new(self, model, segments), segments, 4);
-        let polished: Vec<Explanation> = guessed.into_par_iter().map(polish).collect();
+        let polished: Vec<Explanation> =
+            guessed.into_par_iter().with_max_len(1).map(polish).collect();
         least(polished, |explanation| self.cost(explanation))
             .expect("the first guess needs nothing free")
     }

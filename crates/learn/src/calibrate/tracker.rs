@@ -1,6 +1,7 @@
 //! Leading a body along a recorded track, one supposed action at a time.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use drillmaster_behavior::Status;
 use drillmaster_world::{
@@ -34,13 +35,15 @@ pub(super) struct Step {
     pub(super) miss: Option<Miss>,
 }
 
+/// An action's arguments may remember the past, so each segment gets a fresh copy.
+#[derive(Clone)]
 pub(super) struct Tracker<'a> {
     pub(super) evidence: &'a Evidence,
     body: Body,
     dynamics: Dynamics,
     window: usize,
     /// One per action of the model.
-    agents: Vec<(Drill, Agent)>,
+    agents: Vec<(Arc<Drill>, Agent)>,
 }
 
 impl<'a> Tracker<'a> {
@@ -54,7 +57,7 @@ impl<'a> Tracker<'a> {
                     body,
                 );
                 let agent = Agent::new(&drill, SUBJECT, "", Some(TARGET));
-                (drill, agent)
+                (Arc::new(drill), agent)
             })
             .collect();
         Self {

@@ -20,7 +20,7 @@ use self::search::Search;
 pub use self::table::{Readings, Table};
 use crate::numeric::{least, seeded};
 
-/// Readings that one search may look at: about a tenth of a second.
+/// Readings that one search may look at: a few hundredths of a second.
 const EFFORT: usize = 80_000_000;
 
 /// The smallest rules that explain a table, with round thresholds.

@@ -206,14 +206,15 @@ fn search(tables: &Tables, rows: &Bits, max_nodes: usize, seed: u64) -> Vec<Rule
     let full = Inducer { table: &tables.full, ..plain };
     let starts = plain.starts();
     let mut found = vec![plain.best(&starts)];
-    let cruder =
-        [3.0, 8.0, 20.0, 50.0].map(|strictness| plain.search(strictness).descend(found[0].clone()));
+    let crude = |strictness: f64| plain.search(strictness).descend(found[0].clone());
+    let cruder: Vec<Rules> = [3.0, 8.0, 20.0, 50.0].into_par_iter().map(crude).collect();
     // Rules without errors may still be imitating memory, through the closing speed.
     if tables.full.columns.len() > tables.plain.columns.len()
         && (plain.errors(&found[0]) > 0 || found[0].size() > 7)
     {
-        let mut starts = full.starts();
-        starts.push(full.search(1.0).descend(found[0].clone()));
+        let (mut starts, adapted) =
+            rayon::join(|| full.starts(), || full.search(1.0).descend(found[0].clone()));
+        starts.push(adapted);
         let remembering = full.best(&starts);
         // Errors come in runs, so memory always mends a few. It is believed when it mends most.
         let is_needed = 2 * full.errors(&remembering) <= plain.errors(&found[0])

@@ -1,9 +1,10 @@
 //! Iterated local search for the rules that describe a table most briefly.
 
-use std::cell::Cell;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rand::Rng;
 use rand::seq::IndexedRandom;
+use rayon::prelude::*;
 
 use super::bits::Bits;
 use super::rules::{Branch, Rules, Stakes};
@@ -29,8 +30,21 @@ pub(super) struct Search<'a> {
     /// which makes a patch for them look like a finding; a higher charge leaves them alone.
     strictness: f64,
     max_nodes: usize,
-    /// Readings that may yet be looked at. Counting work, not time, keeps the result repeatable.
-    effort: Cell<usize>,
+    /// Readings that may be looked at. Counting work, not time, keeps the result repeatable.
+    effort: usize,
+    spent: AtomicUsize,
+}
+
+/// Some of the single changes of rules.
+enum Site {
+    /// Another default action.
+    Default,
+    /// A new branch with this action, before the branch at a place.
+    Before(usize, usize),
+    /// The branch at a place: its guard, or where it stands.
+    Branch(usize),
+    /// The rules under the branch at a place.
+    Under(usize),
 }
 
 impl<'a> Search<'a> {
@@ -47,7 +61,8 @@ impl<'a> Search<'a> {
             count: rows.count() as f64,
             strictness,
             max_nodes,
-            effort: Cell::new(effort),
+            effort,
+            spent: AtomicUsize::new(0),
         }
     }
 
@@ -72,13 +87,24 @@ impl<'a> Search<'a> {
     pub(super) fn descend(&self, mut rules: Rules) -> Rules {
         let mut cost = self.cost(&rules);
         loop {
+            // Only a change that beats all before it at its site can beat all before it anywhere.
+            let records_at = |site: Site| {
+                let mut records: Vec<(f64, Rules)> = Vec::new();
+                self.changes(&rules, self.rows, site, &mut |changed| {
+                    let own = self.cost(&changed);
+                    if own < records.last().map_or(cost, |record| record.0) {
+                        records.push((own, changed));
+                    }
+                });
+                records
+            };
+            let records: Vec<_> = self.sites(&rules).into_par_iter().map(records_at).collect();
             let mut best = None;
-            self.changes(&rules, self.rows, &mut |changed| {
-                let own = self.cost(&changed);
+            for (own, changed) in records.into_iter().flatten() {
                 if own < cost - 1e-9 {
                     (cost, best) = (own, Some(changed));
                 }
-            });
+            }
             match best {
                 Some(better) => rules = better,
                 None => return rules,
@@ -89,7 +115,10 @@ impl<'a> Search<'a> {
     /// The best rules found by shaking `start` up and descending again, over and over.
     pub(super) fn improve(&self, start: Rules, random: &mut impl Rng) -> Rules {
         let (mut best, mut current, mut fruitless) = (start.clone(), start, 0);
-        while fruitless < PATIENCE && self.effort.get() > 0 && !best.branches.is_empty() {
+        while fruitless < PATIENCE
+            && self.spent.load(Relaxed) < self.effort
+            && !best.branches.is_empty()
+        {
             let shaken = (0..random.random_range(1..=2))
                 .fold(current.clone(), |rules, _| self.shake(rules, random));
             let found = self.descend(shaken);
@@ -107,67 +136,89 @@ impl<'a> Search<'a> {
     }
 
     fn best_test(&self, stakes: &Stakes, eagerness: i32) -> Option<Test> {
-        self.effort
-            .set(self.effort.get().saturating_sub(self.table.rows * self.table.columns.len()));
+        self.spent.fetch_add(self.table.rows * self.table.columns.len(), Relaxed);
         self.table.best_test(&stakes.wanted, &stakes.unwanted, eagerness)
     }
 
-    /// Offers every single change of `rules`, which the rows `reaching` come to.
-    fn changes(&self, rules: &Rules, reaching: &Bits, offer: &mut dyn FnMut(Rules)) {
-        let mut reaching = reaching.clone();
-        for action in (0..self.table.right.len()).filter(|&action| action != rules.otherwise) {
-            offer(Rules { otherwise: action, ..rules.clone() }.tidied());
-        }
+    fn sites(&self, rules: &Rules) -> Vec<Site> {
+        let mut sites = vec![Site::Default];
         for place in 0..=rules.branches.len() {
-            for branch in self.new_branches(rules, place, &reaching) {
-                let mut changed = rules.clone();
-                changed.branches.insert(place, branch);
-                offer(changed);
+            sites.extend((0..self.table.right.len()).map(|action| Site::Before(place, action)));
+            if place < rules.branches.len() {
+                sites.extend([Site::Branch(place), Site::Under(place)]);
             }
-            let Some(branch) = rules.branches.get(place) else { break };
-            self.rearrangements(rules, place, offer);
-            let mut replace = |branch: Branch| {
-                let mut changed = rules.clone();
-                changed.branches[place] = branch;
-                offer(changed.tidied());
+        }
+        sites
+    }
+
+    /// Offers every single change at one site of `rules`, which the rows `among` come to.
+    fn changes(&self, rules: &Rules, among: &Bits, site: Site, offer: &mut dyn FnMut(Rules)) {
+        let reaching = |place: usize| {
+            let passed = |rows: Bits, branch: &Branch| {
+                let taken = branch.holds(rows.clone(), None);
+                rows.without(&taken)
             };
-            self.guard_changes(
-                branch,
-                &Stakes::new(rules, place + 1, &branch.then, &reaching, self.table),
-                &mut replace,
-            );
-            let taken = branch.holds(reaching.clone(), None);
-            self.changes(&branch.then, &taken, &mut |then| {
-                replace(Branch { guard: branch.guard.clone(), then })
-            });
-            reaching = reaching.without(&taken);
+            rules.branches[..place].iter().fold(among.clone(), passed)
+        };
+        let replaced = |place: usize, branch: Branch| {
+            let mut changed = rules.clone();
+            changed.branches[place] = branch;
+            changed.tidied()
+        };
+        match site {
+            Site::Default => {
+                for action in (0..self.table.right.len()).filter(|&it| it != rules.otherwise) {
+                    offer(Rules { otherwise: action, ..rules.clone() }.tidied());
+                }
+            }
+            Site::Before(place, action) => {
+                let then = Rules::action(action);
+                let stakes = Stakes::new(rules, place, &then, &reaching(place), self.table);
+                for branch in self.new_branches(&then, &stakes) {
+                    let mut changed = rules.clone();
+                    changed.branches.insert(place, branch);
+                    offer(changed);
+                }
+            }
+            Site::Branch(place) => {
+                self.rearrangements(rules, place, offer);
+                let (branch, reaching) = (&rules.branches[place], reaching(place));
+                let stakes = Stakes::new(rules, place + 1, &branch.then, &reaching, self.table);
+                self.guard_changes(branch, &stakes, &mut |branch| offer(replaced(place, branch)));
+            }
+            Site::Under(place) => {
+                let branch @ Branch { guard, then } = &rules.branches[place];
+                let taken = branch.holds(reaching(place), None);
+                for site in self.sites(then) {
+                    self.changes(then, &taken, site, &mut |then| {
+                        offer(replaced(place, Branch { guard: guard.clone(), then }));
+                    });
+                }
+            }
         }
     }
 
-    /// Branches that would mend errors if put before branch `place`.
-    fn new_branches(&self, rules: &Rules, place: usize, reaching: &Bits) -> Vec<Branch> {
+    /// Branches to `then` that would mend errors.
+    fn new_branches(&self, then: &Rules, stakes: &Stakes) -> Vec<Branch> {
         let mut branches = Vec::new();
-        for then in (0..self.table.right.len()).map(Rules::action) {
-            let stakes = Stakes::new(rules, place, &then, reaching, self.table);
-            // The first test of a conjunction may do more harm than good by itself.
-            for eagerness in [1, 6].into_iter().filter(|_| stakes.wanted.count() > 1) {
-                let mut branch = Branch { guard: Vec::new(), then: then.clone() };
-                for clause in 0..3 {
-                    let left = stakes.of_test(&branch, clause, 0);
-                    let eagerness = if clause == 0 { eagerness } else { 1 };
-                    if left.wanted.count() < 2 || clause > 0 && left.unwanted.count() < 2 {
-                        break;
-                    }
-                    let Some(test) = self.best_test(&left, eagerness) else { break };
-                    branch.guard.push(vec![test]);
-                    if let Some(first) = (clause > 0)
-                        .then(|| self.best_test(&stakes.of_test(&branch, 0, 0), 1))
-                        .flatten()
-                    {
-                        branch.guard[0] = vec![first];
-                    }
-                    branches.push(branch.clone());
+        // The first test of a conjunction may do more harm than good by itself.
+        for eagerness in [1, 6].into_iter().filter(|_| stakes.wanted.count() > 1) {
+            let mut branch = Branch { guard: Vec::new(), then: then.clone() };
+            for clause in 0..3 {
+                let left = stakes.of_test(&branch, clause, 0);
+                let eagerness = if clause == 0 { eagerness } else { 1 };
+                if left.wanted.count() < 2 || clause > 0 && left.unwanted.count() < 2 {
+                    break;
                 }
+                let Some(test) = self.best_test(&left, eagerness) else { break };
+                branch.guard.push(vec![test]);
+                if let Some(first) = (clause > 0)
+                    .then(|| self.best_test(&stakes.of_test(&branch, 0, 0), 1))
+                    .flatten()
+                {
+                    branch.guard[0] = vec![first];
+                }
+                branches.push(branch.clone());
             }
         }
         branches

@@ -26,8 +26,29 @@ pub(super) struct Column {
     pub(super) order: Vec<u32>,
     /// Each count of rows from `order` after which the key changes.
     pub(super) cuts: Vec<u32>,
+    /// For each row, how many of `cuts` lie below it.
+    levels: Vec<u32>,
     /// Nats that using it costs beyond any other condition.
     pub(super) surcharge: f64,
+}
+
+impl Column {
+    /// The most worth that lies below any cut, and the first and last cut of the first run that has
+    /// it. `stakes` are rows with their worths, and `worths` is room to work in.
+    fn peak(&self, stakes: &[(usize, i32)], worths: &mut Vec<i32>) -> Option<(i32, usize, usize)> {
+        worths.clear();
+        worths.resize(self.cuts.len() + 1, 0);
+        stakes.iter().for_each(|&(row, worth)| worths[self.levels[row] as usize] += worth);
+        let (mut sum, worths) = (0, &mut worths[..self.cuts.len()]);
+        for worth in worths.iter_mut() {
+            sum += *worth;
+            *worth = sum;
+        }
+        let most = worths.iter().copied().max()?;
+        let first = worths.iter().position(|&sum| sum == most)?;
+        let run = worths[first..].iter().take_while(|&&sum| sum == most).count();
+        Some((most, first, first + run - 1))
+    }
 }
 
 /// A condition with its threshold, and the rows where it holds.
@@ -75,13 +96,16 @@ impl Table {
         // A steady speed varies in its last digits, and those must not become a rule.
         let finite = || keys.iter().copied().filter(|key| key.is_finite());
         let resolution = 1e-6 * finite().map(f64::abs).fold(0.0, f64::max);
-        let cuts = (1..self.rows as u32)
-            .filter(|&place| key(place) - key(place - 1) > resolution)
-            .collect();
+        let (mut cuts, mut levels) = (Vec::new(), vec![0; self.rows]);
+        for place in 1..self.rows as u32 {
+            cuts.extend((key(place) - key(place - 1) > resolution).then_some(place));
+            levels[order[place as usize] as usize] = cuts.len() as u32;
+        }
         self.columns.push(Column {
             sign,
             order,
             cuts,
+            levels,
             keys,
             surcharge: surcharge + 0.01 * self.columns.len() as f64,
         });
@@ -99,29 +123,17 @@ impl Table {
     /// The test that holds for the most of `wanted`, each counted `eagerness` times, less those of
     /// `unwanted`. Among equals it takes the one whose threshold has the most room.
     pub(super) fn best_test(&self, wanted: &Bits, unwanted: &Bits, eagerness: i32) -> Option<Test> {
-        let mut worth = vec![0_i32; self.rows];
-        wanted.rows().for_each(|row| worth[row] = eagerness);
-        unwanted.rows().for_each(|row| worth[row] = -1);
-        let mut best: Option<(f64, usize, u32)> = None;
-        for (index, column) in self.columns.iter().enumerate() {
-            // The most worth below any cut, and the first and last cut of the run that has it.
-            let (mut sum, mut place, mut peak, mut is_on_peak) = (0, 0, (i32::MIN, 0, 0), false);
-            for (number, &cut) in column.cuts.iter().enumerate() {
-                while place < cut {
-                    sum += worth[column.order[place as usize] as usize];
-                    place += 1;
-                }
-                is_on_peak = sum > peak.0 || is_on_peak && sum == peak.0;
-                if is_on_peak {
-                    peak = (sum, if sum > peak.0 { number } else { peak.1 }, number);
-                }
-            }
-            let room = libm::log((peak.2 - peak.1 + 1) as f64 / column.cuts.len() as f64);
-            let merit = f64::from(peak.0) + 0.01 * (room - column.surcharge);
-            if !column.cuts.is_empty() && best.is_none_or(|best| merit > best.0) {
-                best = Some((merit, index, column.cuts[peak.1.midpoint(peak.2)]));
-            }
-        }
+        let mut stakes = Vec::with_capacity(wanted.count() + unwanted.count());
+        wanted.clone().without(unwanted).rows().for_each(|row| stakes.push((row, eagerness)));
+        unwanted.rows().for_each(|row| stakes.push((row, -1)));
+        let mut worths = Vec::with_capacity(self.rows);
+        let judged = self.columns.iter().enumerate().filter_map(|(index, column)| {
+            let (worth, first, last) = column.peak(&stakes, &mut worths)?;
+            let room = libm::log((last - first + 1) as f64 / column.cuts.len() as f64);
+            let merit = f64::from(worth) + 0.01 * (room - column.surcharge);
+            Some((merit, index, column.cuts[first.midpoint(last)]))
+        });
+        let best = judged.reduce(|best, other| if other.0 > best.0 { other } else { best });
         best.map(|(_, index, place)| {
             let Column { keys, order, .. } = &self.columns[index];
             let holds =
