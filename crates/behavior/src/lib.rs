@@ -49,8 +49,9 @@ pub use diagnostic::{Diagnostic, Severity, did_you_mean, render};
 pub use fuzzy::FuzzySet;
 pub use runtime::inspect::{self, Inspection};
 pub use runtime::{
-    Behavior, BoardError, Boards, Call, Expression, Finding, GroupHost, Host, Membership, Notice,
-    Part, Reason, RestoreError, Situation, State, States, Status, Trace, Variable, Watch,
+    Behavior, BoardError, Boards, Call, Expression, Finding, FlatLeaf, FlatStep, GroupHost, Host,
+    Membership, Notice, Nowhere, Part, Reason, RestoreError, Situation, State, States, Status,
+    Trace, Variable, Watch,
 };
 pub use syntax::{Source, parse_expr, parse_node, parse_type, token_spans};
 pub use types::Type;

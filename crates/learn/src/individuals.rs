@@ -55,7 +55,7 @@ pub(crate) fn personalize(best: &Scored, judge: &mut Judge<'_>) -> Result<Finali
     let subjects = study.subjects();
     let jobs = subjects.iter().enumerate().collect();
     let personal = judge.in_parallel(jobs, EVALUATIONS, |(index, subject), clerk| {
-        clerk.subject = Some((*subject).to_owned());
+        clerk.keep_to(subject);
         let tree = induced.map_or(&shared.tree, |trees| &trees[index]).clone();
         let Some(start) = clerk.score(Candidate { tree, body: shared.body })? else {
             return Ok(None);

@@ -3,10 +3,8 @@
 use std::ops::Range;
 
 use drillmaster_behavior::ast::{File, Parameter};
-use drillmaster_behavior::{
-    ActionId, Call, Dimension, Expression, Host, ObservationId, Status, Type, Vocabulary,
-    parse_expr, render,
-};
+use drillmaster_behavior::{Dimension, Expression, Nowhere, Type, Vocabulary, parse_expr, render};
+use drillmaster_world::lockstep::Weights;
 use drillmaster_world::{EntityState, Episode};
 
 use crate::error::{LearnError, Result};
@@ -18,6 +16,11 @@ pub trait Objective: Send + Sync {
 
     /// The total error over those of `ticks` at which the episode is known; never negative.
     fn error(&self, episode: &Episode, simulated: &[EntityState], ticks: Range<usize>) -> f64;
+
+    /// Its weights, if it is a sum of squared differences. Only then is it scored in lock step.
+    fn weights(&self) -> Option<Weights> {
+        None
+    }
 }
 
 /// How a simulated subject differs from the recorded one at one tick.
@@ -90,6 +93,10 @@ impl Objective for Squares {
         };
         Difference::over(episode, simulated, ticks).map(weigh).sum()
     }
+
+    fn weights(&self) -> Option<Weights> {
+        Some(Weights { distance: self.distance, position: self.position, speed: self.speed })
+    }
 }
 
 /// Reads an objective as an experiment gives it: `distance`, `position` or `speed` for a squared
@@ -130,28 +137,9 @@ impl Objective for Formula {
     fn error(&self, episode: &Episode, simulated: &[EntityState], ticks: Range<usize>) -> f64 {
         let evaluate = |off: Difference| {
             self.expression
-                .evaluate(&[off.distance, off.position_squared.sqrt(), off.speed], &mut NoWorld)
+                .evaluate(&[off.distance, off.position_squared.sqrt(), off.speed], &mut Nowhere)
                 .abs()
         };
         Difference::over(episode, simulated, ticks).map(evaluate).sum()
     }
-}
-
-/// The host of an expression that was compiled with no vocabulary.
-struct NoWorld;
-
-impl Host for NoWorld {
-    fn now(&self) -> f64 {
-        f64::NAN
-    }
-
-    fn observe(&mut self, _: ObservationId, _: &[f64]) -> f64 {
-        f64::NAN
-    }
-
-    fn act(&mut self, _: ActionId, _: &[f64], _: Call<'_>) -> Status {
-        Status::Failure
-    }
-
-    fn halt(&mut self, _: ActionId) {}
 }

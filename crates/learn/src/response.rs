@@ -56,7 +56,7 @@ pub fn fit_response(body: &Body, responses: &[Response]) -> (Vec<(Setting, f64)>
             libm::log(Some(from.get(setting)).filter(|it| it.is_normal()).unwrap_or(usual))
         });
         let mut tries = 0..TRIES;
-        of(&minimize(&start, &[0.4; 5], |logs| tries.next().map(|_| cost(&of(logs)))))
+        of(&minimize(&start, &[0.4; 5], |logs, _| tries.next().map(|_| cost(&of(logs)))))
     };
     let delays = (0..=LONGEST_DELAY)
         .map(|ticks| descend(Body { delay: to_digits(f64::from(ticks) * body.tick, 9), ..*body }));

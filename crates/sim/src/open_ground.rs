@@ -17,11 +17,19 @@ use crate::{Simulation, Staging};
 #[derive(Debug)]
 pub struct OpenGround {
     whole: Staging,
+    allows_lock_step: bool,
 }
 
 impl Default for OpenGround {
     fn default() -> Self {
-        Self { whole: Staging::on_open_ground() }
+        Self { whole: Staging::on_open_ground(), allows_lock_step: true }
+    }
+}
+
+impl OpenGround {
+    /// One that has every trial run alone, for comparing with lock step.
+    pub fn one_by_one() -> Self {
+        Self { allows_lock_step: false, ..Self::default() }
     }
 }
 
@@ -32,6 +40,10 @@ impl Simulator for OpenGround {
 
     fn can_restart(&self) -> bool {
         true
+    }
+
+    fn allows_lock_step(&self) -> bool {
+        self.allows_lock_step
     }
 
     fn never_fails(&self, action: ActionId) -> bool {

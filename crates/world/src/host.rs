@@ -10,6 +10,18 @@ const LOOK_AHEAD: f64 = 0.5;
 /// Meters ahead at which it aims however slowly it goes; less would copy the sway of each step.
 const LEAST_LOOK_AHEAD: f64 = 0.4;
 
+/// Meters ahead of itself at which a follower aims, on a trail.
+#[inline]
+pub(crate) fn reach(speed: f64, tick: f64) -> f64 {
+    (speed * LOOK_AHEAD.max(tick)).max(LEAST_LOOK_AHEAD)
+}
+
+/// Whether a `wait` goes on after so many ticks.
+#[inline]
+pub(crate) fn is_waiting(ticks: f64, tick: f64, duration: f64) -> bool {
+    (ticks + 1e-6) * tick < duration
+}
+
 /// An action starting or stopping.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Activity {
@@ -146,7 +158,7 @@ impl<W: World> EntityHost<'_, W> {
 
     fn along_trail(&mut self, leader: EntityId, speed: f64) -> Option<Command> {
         let here = self.here();
-        let reach = (speed * LOOK_AHEAD.max(self.body.tick)).max(LEAST_LOOK_AHEAD);
+        let reach = reach(speed, self.body.tick);
         let mut place = self.trail_place.filter(|&(on, _)| on == leader).map(|(_, place)| place);
         let point = self.world.trail(self.entity, leader).point_ahead(&mut place, here, reach);
         *self.trail_place = place.map(|place| (leader, place));
@@ -166,7 +178,7 @@ impl<W: World> EntityHost<'_, W> {
         }
         let ticks_before = *call.memory;
         *call.memory = ticks_before + 1.0;
-        let is_waiting = id == word::WAIT && (ticks_before + 1e-6) * self.body.tick < arguments[0];
+        let is_waiting = id == word::WAIT && is_waiting(ticks_before, self.body.tick, arguments[0]);
         match is_waiting || *call.memory < f64::from(self.body.ticks_per_decision) {
             true => Status::Running,
             false => Status::Success,

@@ -16,6 +16,7 @@ mod forces;
 mod geodesy;
 mod helm;
 mod host;
+pub mod lockstep;
 mod map;
 mod marking;
 mod movement;

@@ -1,4 +1,6 @@
 //! The one movement model: what a body does with a command in one step.
+//!
+//! `lockstep` repeats it with vectors, and the judge's tests hold the two equal.
 
 use std::collections::VecDeque;
 
@@ -7,7 +9,10 @@ use serde::{Deserialize, Serialize};
 use crate::{Body, Helm, Vec2};
 
 /// Meters from a destination at which a body counts as there.
-const ARRIVED: f64 = 0.001;
+pub(crate) const ARRIVED: f64 = 0.001;
+/// Meters per second from the wanted speed at which lag ends. It would otherwise creep on forever,
+/// and never count as at rest.
+pub(crate) const SETTLED: f64 = 1e-4;
 /// The most changes of speed in one step. More would make no visible difference.
 const MOST_PARTS: f64 = 100.0;
 
@@ -56,20 +61,20 @@ pub enum Command {
 /// A body's limits worked out for one length of step, so that stepping needs no trigonometry.
 #[derive(Clone, Copy, Debug)]
 pub struct Dynamics {
-    step: f64,
-    per_step: f64,
+    pub(crate) step: f64,
+    pub(crate) per_step: f64,
     /// The speed changes this many times in a step, and the three fields after the next are per part.
-    parts: u32,
-    max_speed: f64,
-    most_gained: f64,
-    most_lost: f64,
+    pub(crate) parts: u32,
+    pub(crate) max_speed: f64,
+    pub(crate) most_gained: f64,
+    pub(crate) most_lost: f64,
     /// The share of a difference in speed that is closed.
-    response: f64,
-    braking: f64,
+    pub(crate) response: f64,
+    pub(crate) braking: f64,
     /// The cosine and sine of the greatest turn in one step.
-    turn: (f64, f64),
-    turn_radius: f64,
-    delay_steps: u32,
+    pub(crate) turn: (f64, f64),
+    pub(crate) turn_radius: f64,
+    pub(crate) delay_steps: u32,
 }
 
 impl Dynamics {
@@ -155,8 +160,7 @@ impl Dynamics {
 
     #[inline]
     fn next_speed(&self, speed: f64, wanted: f64) -> f64 {
-        // Lag alone would creep on forever, and never count as at rest.
-        let settles = self.response == 1.0 || (wanted - speed).abs() < 1e-4;
+        let settles = self.response == 1.0 || (wanted - speed).abs() < SETTLED;
         let eased = if settles { wanted } else { speed + (wanted - speed) * self.response };
         greater(lesser(eased, speed + self.most_gained), speed - self.most_lost)
     }

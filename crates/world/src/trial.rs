@@ -52,6 +52,12 @@ pub trait Simulator: Sync {
     /// Whether trials may have restarts.
     fn can_restart(&self) -> bool;
 
+    /// Whether the standard words act here as on open ground, so that [`lockstep`](crate::lockstep)
+    /// can stand in for trials that use no others.
+    fn allows_lock_step(&self) -> bool {
+        false
+    }
+
     /// How many runs of a trial a score is the mean of: several where runs do not repeat exactly.
     fn repeats(&self) -> usize {
         1

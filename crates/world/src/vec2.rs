@@ -4,6 +4,9 @@ use std::ops::{Add, AddAssign, Mul, Neg, Sub};
 
 use serde::{Deserialize, Serialize};
 
+/// Meters up to which a vector has no direction.
+pub(crate) const SHORTEST: f64 = 1e-9;
+
 /// A point or a displacement on the ground. Headings are unit vectors of this type.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "[f64; 2]", into = "[f64; 2]")]
@@ -71,7 +74,7 @@ impl Vec2 {
     #[inline]
     pub fn direction(self) -> Option<Self> {
         let length = self.length();
-        (length > 1e-9).then(|| self * (1.0 / length))
+        (length > SHORTEST).then(|| self * (1.0 / length))
     }
 
     /// This vector turned counterclockwise by the angle with the given cosine and sine.

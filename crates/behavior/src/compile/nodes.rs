@@ -6,7 +6,7 @@ use super::compiler::{Compiler, Exits};
 use super::names::{Definition, Meaning, Scope};
 use super::terms::Code;
 use crate::ast::{BinaryOperator, Control, Expr, ExprKind, Node, NodeKind, Tree};
-use crate::runtime::program::{Operation, Origin, Slot, Step, Term, TermId, is_true};
+use crate::runtime::program::{Operation, Origin, Slot, Step, Term, TermId, interval, is_true};
 use crate::{Diagnostic, NodeId, Span, Type};
 
 /// The ids of the nodes of one call of a tree, parents first.
@@ -254,25 +254,9 @@ impl<'a> Compiler<'a> {
 
     /// The condition as a test of one observation against constants, if it is one.
     fn as_interval(&self, condition: TermId) -> Option<Operation> {
-        use BinaryOperator::*;
-        let term = |id: TermId| self.program.terms[id as usize];
-        let (observed, operator, bound, is_reversed) = match term(condition) {
-            Term::Binary(operator, left, right) => match (term(left), term(right)) {
-                (observed, Term::Constant(bound)) => (observed, operator, bound, false),
-                (Term::Constant(bound), observed) => (observed, operator, bound, true),
-                _ => return None,
-            },
-            observed => (observed, Greater, 0.0, false),
-        };
-        let Term::Observe(id, arguments) = observed else { return None };
-        let (low, high) = match (operator, is_reversed) {
-            _ if !bound.is_finite() => return None,
-            (Less, false) | (Greater, true) => (f64::NEG_INFINITY, bound.next_down()),
-            (LessOrEqual, false) | (GreaterOrEqual, true) => (f64::NEG_INFINITY, bound),
-            (Greater, false) | (Less, true) => (bound.next_up(), f64::INFINITY),
-            (GreaterOrEqual, false) | (LessOrEqual, true) => (bound, f64::INFINITY),
-            (Equal, _) => (bound, bound),
-            _ => return None,
+        let (Term::Observe(id, arguments), low, high) = interval(&self.program.terms, condition)?
+        else {
+            return None;
         };
         Some(Operation::Within { id, arguments, low, high })
     }

@@ -226,3 +226,27 @@ pub(crate) fn apply(operator: BinaryOperator, left: f64, right: f64) -> f64 {
         BinaryOperator::NotEqual => left.partial_cmp(&right).is_some_and(|order| order.is_ne()),
     })
 }
+
+/// A condition as a term that must lie between two constants, both included, if it is one.
+pub(crate) fn interval(terms: &[Term], condition: TermId) -> Option<(Term, f64, f64)> {
+    use BinaryOperator::*;
+    let term = |id: TermId| terms[id as usize];
+    let (tested, operator, bound, is_reversed) = match term(condition) {
+        Term::Binary(operator, left, right) => match (term(left), term(right)) {
+            (tested, Term::Constant(bound)) => (tested, operator, bound, false),
+            (Term::Constant(bound), tested) => (tested, operator, bound, true),
+            _ => return None,
+        },
+        tested => (tested, Greater, 0.0, false),
+    };
+    let (low, high) = match (operator, is_reversed) {
+        _ if !bound.is_finite() => return None,
+        (Less, false) | (Greater, true) => (f64::NEG_INFINITY, bound.next_down()),
+        (LessOrEqual, false) | (GreaterOrEqual, true) => (f64::NEG_INFINITY, bound),
+        (Greater, false) | (Less, true) => (bound.next_up(), f64::INFINITY),
+        (GreaterOrEqual, false) | (LessOrEqual, true) => (bound, f64::INFINITY),
+        (Equal, _) => (bound, bound),
+        _ => return None,
+    };
+    Some((tested, low, high))
+}

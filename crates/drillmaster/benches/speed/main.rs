@@ -6,6 +6,7 @@
 
 mod growth;
 mod kinds;
+mod learning;
 mod reading;
 mod scoring;
 
@@ -36,7 +37,7 @@ fn main() -> ExitCode {
     let parts: [Part; 5] = [
         ("kinds", kinds::measure),
         ("scoring", scoring::measure),
-        ("threads", scoring::measure_threads),
+        ("learning", learning::measure),
         ("reading", reading::measure),
         ("growth", growth::measure),
     ];

@@ -1,14 +1,15 @@
 //! Scoring a follower on 1,800 ticks of a recording: by us, by hand, and on `py_trees`.
 
+use std::array::from_fn;
 use std::hint::black_box;
 use std::sync::Arc;
-use std::time::Instant;
 
 use drillmaster::Scenario;
-use drillmaster::unsupported::{Experiment, Method, write_recording};
+use drillmaster::unsupported::write_recording;
 use drillmaster_behavior::Source;
-use drillmaster_learn::{Thesis, objective};
+use drillmaster_learn::objective;
 use drillmaster_sim::OpenGround;
+use drillmaster_world::lockstep::{Course, Instructions, LANES, Lap, Pursuer};
 use drillmaster_world::{Drill, Episode, Outcome, Pair, Recording, Simulator, Trial, Vec2};
 
 use crate::{Row, Target, cpu_seconds, medians, python};
@@ -28,8 +29,8 @@ fn follower(range: f64) -> String {
     )
 }
 
-/// The follower is track 0. It keeps 30 m away, and the candidate 20 m.
-fn recording() -> Recording {
+/// The follower is track 0. It keeps 30 m away, and the candidates less.
+pub(crate) fn recording() -> Recording {
     let stop = |it: usize| {
         let (x, y, pace) = (it * 37 % 101, it * 59 % 113 + 8 * it, 1.0 + (it % 3) as f64);
         format!("{{ at = [{x}, {y}], speed = '{pace} m/s', pause = '{} s' }},", 1 + it % 4 * 9)
@@ -67,72 +68,75 @@ fn by_hand(target: &[Vec2], distances: &[f64], range: f64) -> f64 {
     error
 }
 
+/// The candidates differ in their range, so lanes decide differently as they do in a search.
+fn range(candidate: usize) -> f64 {
+    20.0 + candidate as f64
+}
+
 pub(crate) fn measure() -> Vec<Row> {
     let (recording, folder) = (Arc::new(recording()), tempfile::tempdir().unwrap());
     let file = folder.path().join("walk.csv");
     write_recording(&file, &recording).unwrap();
     let episode = &Episode::new(&Pair::new("walk", recording, 0, 1), 1.0).unwrap();
     let (ground, objective) = (OpenGround::default(), objective("distance").unwrap());
-    let (source, mut outcome) = (Source::parse("", follower(20.0)), Outcome::default());
+    let sources: [_; LANES] = from_fn(|it| Source::parse("", follower(range(it))));
     // As in a search, each candidate is compiled from its syntax tree.
-    let mut ours = || {
-        let drill = &Drill::compile(source.file(), None, ground.vocabulary()).unwrap();
-        ground.simulate(&Trial { episode, drill, restarts: &[] }, &mut outcome).unwrap();
-        objective.error(episode, &outcome.states, 1..episode.ticks())
+    let compile =
+        |it: usize| Drill::compile(sources[it].file(), None, ground.vocabulary()).unwrap();
+    let mut outcome = Outcome::default();
+    let mut alone = || {
+        from_fn(|it| {
+            let trial = Trial { episode, drill: &compile(it), restarts: &[] };
+            ground.simulate(&trial, &mut outcome).unwrap();
+            objective.error(episode, &outcome.states, 1..episode.ticks())
+        })
     };
-    let by_hand = || by_hand(episode.target(), episode.distances(), black_box(20.0));
-    let error = ours();
-    let agrees = |other: f64| assert!((other / error - 1.0).abs() < 1e-6, "{other} is not {error}");
-    agrees(by_hand());
-    let each = |work: &mut dyn FnMut() -> f64| {
-        cpu_seconds(|| (0..CANDIDATES).map(|_| work()).sum::<f64>()) / CANDIDATES as f64
+    let course = &Course::new(episode, compile(0).body(), vec![episode.ticks() - 1]);
+    let mut together = || {
+        let pursuers: [_; LANES] = from_fn(|it| Pursuer::new(&compile(it)).unwrap());
+        let laps = pursuers.each_ref().map(|pursuer| Lap { course, pursuer, restarts: &[] });
+        let errors = Instructions::best().run(&laps, &[objective.weights().unwrap()]);
+        from_fn(|it| errors[it].as_ref().unwrap()[0])
     };
-    let [ours, by_hand, py_trees] =
-        medians([&mut || each(&mut ours), &mut || each(&mut &by_hand), &mut || {
+    let mut by_hand =
+        || from_fn(|it| by_hand(episode.target(), episode.distances(), black_box(range(it))));
+
+    let errors: [f64; LANES] = alone();
+    assert_eq!(together(), errors);
+    let agrees = |ours: f64, other: f64| {
+        assert!((other / ours - 1.0).abs() < 1e-6, "{other} is not {ours}");
+    };
+    errors.into_iter().zip(by_hand()).for_each(|(ours, other)| agrees(ours, other));
+    let each = |work: &mut dyn FnMut() -> [f64; LANES]| {
+        let all = || (0..CANDIDATES / LANES).flat_map(|_| work()).sum::<f64>();
+        cpu_seconds(all) / CANDIDATES as f64
+    };
+    let [together, alone, by_hand, py_trees] = medians([
+        &mut || each(&mut together),
+        &mut || each(&mut alone),
+        &mut || each(&mut by_hand),
+        &mut || {
             let printed = python("score_py_trees.py", &file);
-            agrees(printed[1]);
+            agrees(errors[0], printed[1]);
             printed[0]
-        }]);
-    let amounts =
-        |other: f64| format!("{:.0} and {:.0} candidates a second", 1.0 / ours, 1.0 / other);
+        },
+    ]);
+    let amounts = |other: f64| {
+        let [other, together, alone] = [other, together, alone].map(f64::recip);
+        format!("{other:.0} and {together:.0} candidates a second; {alone:.0} without lock step")
+    };
     vec![
         Row {
             work: "Scoring: `py_trees`'s time / ours".into(),
-            ratio: py_trees / ours,
+            ratio: py_trees / together,
             target: Target::AtLeast(500.0),
             amounts: amounts(py_trees),
         },
         Row {
             work: "Scoring: our time / hand-written Rust's".into(),
-            ratio: ours / by_hand,
+            ratio: together / by_hand,
             target: Target::AtMost(3.0),
             amounts: amounts(by_hand),
         },
-    ]
-}
-
-/// Whole runs of `learn`, by the clock.
-pub(crate) fn measure_threads() -> Vec<Row> {
-    let pair = Pair::new("walk", Arc::new(recording()), 0, 1);
-    let compare = |name: &str, method: &dyn Fn() -> Method| {
-        let seconds = |threads: usize| {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            let mut experiment = Experiment::new(vec![pair.clone()]);
-            experiment.method = method();
-            let start = Instant::now();
-            pool.install(|| experiment.learn(&())).unwrap();
-            start.elapsed().as_secs_f64()
-        };
-        let [one, two] = medians([&mut || seconds(1), &mut || seconds(2)]);
-        Row {
-            work: format!("Learning by {name}: one thread's time / two threads'"),
-            ratio: one / two,
-            target: Target::AtLeast(1.8),
-            amounts: format!("{one:.2} and {two:.2} s"),
-        }
-    };
-    vec![
-        compare("the default method", &|| Method::Induce(Default::default())),
-        compare("the thesis's method", &|| Method::Thesis(Thesis::default())),
     ]
 }

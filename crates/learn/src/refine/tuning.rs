@@ -51,10 +51,15 @@ fn scanned(mut best: Scored, knob: &Knob, level: i32, clerk: &mut Clerk<'_>) -> 
     let leaves = clerk.study().leaves();
     let (center, low, high) = knob.read(&best.candidate, leaves);
     let reach = (high - low) / libm::pow(5.0, f64::from(level));
-    for share in [0.07, -0.07, 0.15, -0.15, 0.3, -0.3] {
-        let mut candidate = best.candidate.clone();
-        knob.turn(&mut candidate, leaves, to_digits(center + share * reach, 4));
-        best = better(best, clerk.score(candidate)?);
+    let values = [0.07, -0.07, 0.15, -0.15, 0.3, -0.3].map(|it| to_digits(center + it * reach, 4));
+    for (index, value) in values.iter().enumerate() {
+        let turned = |&value: &f64| {
+            let mut candidate = best.candidate.clone();
+            knob.turn(&mut candidate, leaves, value);
+            candidate
+        };
+        let scored = clerk.score_before(turned(value), values[index + 1..].iter().map(turned))?;
+        best = better(best, scored);
     }
     Ok(best)
 }
@@ -69,14 +74,20 @@ fn descended(start: Scored, knobs: &[Knob], clerk: &mut Clerk<'_>) -> Result<Sco
         if value + size > high { -size } else { size }
     };
     let (mut best, mut failure) = (start.clone(), None);
-    minimize(&values, &readings.iter().map(step).collect::<Vec<_>>(), |point| {
+    // The candidate nearest to a point, and the share of the ranges by which the point is outside.
+    let at = |point: &[f64]| {
         let mut candidate = start.candidate.clone();
         let mut outside = 0.0;
         for ((knob, &value), &(_, low, high)) in knobs.iter().zip(point).zip(&readings) {
             knob.turn(&mut candidate, leaves, value.clamp(low, high));
             outside += (value - value.clamp(low, high)).abs() / (high - low);
         }
-        let scored = clerk.score(candidate).map_err(|error| failure = Some(error)).ok()??;
+        (candidate, outside)
+    };
+    minimize(&values, &readings.iter().map(step).collect::<Vec<_>>(), |point, next| {
+        let (candidate, outside) = at(point);
+        let scored = clerk.score_before(candidate, next.iter().map(|point| at(point).0));
+        let scored = scored.map_err(|error| failure = Some(error)).ok()??;
         // A slope back toward the range keeps the search from stalling outside it.
         let cost = scored.score.training_error() * (1.0 + 0.1 * outside);
         best = better(best.clone(), Some(scored));
@@ -90,15 +101,17 @@ pub(crate) fn rounded(mut best: Scored, knobs: &[Knob], clerk: &mut Clerk<'_>) -
     let leaves = clerk.study().leaves();
     for knob in knobs {
         let value = knob.read(&best.candidate, leaves).0;
-        for short in
-            (2..=5).map(|digits| to_digits(value, digits)).take_while(|&short| short != value)
-        {
+        let shorts = (2..=5).map(|digits| to_digits(value, digits)).take_while(|&it| it != value);
+        let turned = |short: f64| {
             let mut candidate = best.candidate.clone();
             knob.turn(&mut candidate, leaves, short);
+            candidate
+        };
+        let mut candidates = Vec::from_iter(shorts.map(turned)).into_iter();
+        while let Some(candidate) = candidates.next() {
+            let scored = clerk.score_before(candidate, candidates.as_slice().iter().cloned())?;
             let allowed = best.score.training_error() * (1.0 + ROUNDING_SLACK);
-            if let Some(scored) =
-                clerk.score(candidate)?.filter(|scored| scored.score.training_error() <= allowed)
-            {
+            if let Some(scored) = scored.filter(|scored| scored.score.training_error() <= allowed) {
                 best = scored;
                 break;
             }
