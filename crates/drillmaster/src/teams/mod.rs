@@ -7,7 +7,7 @@ mod seating;
 
 use std::sync::Arc;
 
-use drillmaster_behavior::Type;
+use drillmaster_behavior::{Type, Variable};
 use drillmaster_learn::team::{infer_route, with_heights};
 use drillmaster_world::{
     Drill, Event, ROUTE, Recording, Stance, Team, TeamRun, TeamSimulator, TeamTrial, Track,
@@ -45,8 +45,13 @@ fn run(behavior: &Behavior, team: &Team, stage: &Stage) -> Result<(Team, TeamRun
     let simulator = stage.team_simulator();
     let names: Vec<&String> = team.tracks().map(|track| &track.name).collect();
     let drill = behavior.drill_for_named(&names, simulator.vocabulary())?;
-    let is_in_scenario = stage.scenario().is_some_and(|it| it.0.route_of(names[0]).is_some());
-    let needs_route = team.route.is_some() || takes_route(&drill) && !is_in_scenario;
+    let is_in_scenario = |parameter| {
+        stage
+            .scenario()
+            .is_some_and(|it| names.iter().all(|name| it.0.has_route_for(name, parameter)))
+    };
+    let needs_route =
+        team.route.is_some() || route_parameter(&drill).is_some_and(|it| !is_in_scenario(it));
     let team = if needs_route { routed(team, stage).0 } else { team.clone() };
     let team = seating::seated(&team, &drill, &simulator).unwrap_or(team);
     let trial = TeamTrial { team: &team, drill: &drill, until: None, keeps_events: true };
@@ -55,9 +60,9 @@ fn run(behavior: &Behavior, team: &Team, stage: &Stage) -> Result<(Team, TeamRun
     Ok((team, run))
 }
 
-fn takes_route(drill: &Drill) -> bool {
-    let index = drill.behavior().find_parameter(ROUTE);
-    index.is_some_and(|it| drill.behavior().parameters()[it].ty == Type::Handle(ROUTE.into()))
+fn route_parameter(drill: &Drill) -> Option<&Variable> {
+    let parameter = &drill.behavior().parameters()[drill.behavior().find_parameter(ROUTE)?];
+    (parameter.ty == Type::Handle(ROUTE.into())).then_some(parameter)
 }
 
 /// The team with its own route, or else its scenario's, or else the way that it went, if any. Says

@@ -73,6 +73,12 @@ _ => format!(
         })
     }
 
+    /// Whether this scenario has a value for a parameter of an entity's behavior that takes a route.
+    pub fn has_route_for(&self, entity: &str, parameter: &Variable) -> bool {
+        self.stated_argument(entity, parameter).is_some()
+            || self.routes.number(&parameter.name).is_some()
+    }
+
     /// What this scenario gives the behavior of a recorded entity's namesake under the same name.
     fn stated_argument(&self, entity: &str, wanted: &Variable) -> Option<f64> {
         let roster = Roster::new(&self.entities);

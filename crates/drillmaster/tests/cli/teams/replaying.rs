@@ -40,6 +40,28 @@ fn a_team_starts_from_one_row_each_takes_its_parts_by_rank_and_ends_on_arrival()
 }
 
 #[test]
+fn a_route_that_a_scenario_gives_only_the_leader_is_the_whole_teams() {
+    let sandbox = relay();
+    for leader in
+        ["route = 'lane'", "position = [0, 0], behavior = 'relay.drill', arguments.route = 'lane'"]
+    {
+        let setting =
+            "scenario = 1\nduration = '1 s'\ncollisions = false\nroute.lane.file = 'route.csv'";
+        sandbox.write("s.toml", format!("{setting}\nentity = [{{ name = 'A', {leader} }}]"));
+        for (subjects, last) in [("--subject A", "A"), ("--team A,B", "B")] {
+            sandbox.run(&format!(
+                "replay relay.drill start.csv {subjects} --scenario s.toml --out out.csv"
+            ));
+            let end = *read(&sandbox, "out.csv").track(last).unwrap().positions.last().unwrap();
+            assert!(
+                (end.x - 40.0).abs() < 1.0 && (end.y - 40.0).abs() < 1.0,
+                "{leader}, {subjects}: {end:?}"
+            );
+        }
+    }
+}
+
+#[test]
 fn the_behavior_that_made_a_recording_scores_no_error_with_or_without_a_scenario() {
     let sandbox = relay();
     sandbox.run("replay relay.drill start.csv --team A,B --route route.csv --out run.csv");
