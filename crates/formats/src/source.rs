@@ -33,7 +33,7 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     {
         return Err(too_large());
     }
-    let limit = (bytes.len() as u64 * LARGEST_EXPANSION).clamp(ALWAYS_UNPACKED, LARGEST_FILE);
+    let limit = largest_expansion(bytes.len());
     if bytes.starts_with(&[0x1f, 0x8b]) {
         bytes = unpack(path, flate2::read::MultiGzDecoder::new(&bytes[..]), limit)?;
     }
@@ -41,6 +41,11 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
         bytes = unzip(path, &bytes, limit)?;
     }
     Ok(bytes)
+}
+
+/// The most bytes that a file of this size may stand for.
+pub(crate) fn largest_expansion(size: usize) -> u64 {
+    (size as u64 * LARGEST_EXPANSION).clamp(ALWAYS_UNPACKED, LARGEST_FILE)
 }
 
 /// The text of a file in any usual encoding, taken out of a gzip or zip wrapping.

@@ -1,7 +1,7 @@
 //! Reads Tacview's ACMI 2 text, in which a line gives only what has changed.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use drillmaster_world::{Column, Coordinates, Event, Recording, Track, Values, Vec2};
 
@@ -10,7 +10,7 @@ use super::csv_read::stance_named;
 use super::events;
 use super::samples::Samples;
 use crate::error::{Result, quoted};
-use crate::source::Source;
+use crate::source::{Source, largest_expansion};
 use crate::table::clock::Moment;
 use crate::table::text::shared;
 
@@ -59,6 +59,7 @@ pub(crate) fn read(source: &Source) -> Result<Recording> {
     for entry in entries(source)? {
         reader.take(source, &entry)?;
     }
+    check_expansion(source, &reader.objects)?;
     let names = names(&reader.objects);
     let mut samples = Samples::default();
     let mut by_name = BTreeMap::new();
@@ -92,6 +93,26 @@ pub(crate) fn read(source: &Source) -> Result<Recording> {
     };
     let events = reader.events.into_iter().map(named).collect();
     Ok(Recording { metadata: reader.metadata, events, ..recording })
+}
+
+/// A property is stated once and holds for every later row, so a small file can be a vast table.
+fn check_expansion(source: &Source, objects: &[Object]) -> Result<()> {
+    let entities = || objects.iter().filter(|it| !it.is_scenery());
+    let columns = entities().flat_map(|it| it.properties.keys()).collect::<BTreeSet<_>>().len();
+    let longest = |changes: &Vec<(f64, Cow<str>)>| changes.iter().map(|it| it.1.len()).max();
+    let bytes = |object: &Object| {
+        let row = columns + object.properties.values().filter_map(longest).sum::<usize>();
+        row as u64 * object.poses.len() as u64
+    };
+    let limit = largest_expansion(source.text.len());
+    if entities().map(bytes).sum::<u64>() > limit {
+        return Err(source.error(format!(
+            "with their properties in every row, its objects would take more than {} MiB; \
+             remove long or needless properties",
+            limit >> 20
+        )));
+    }
+    Ok(())
 }
 
 /// The lines after the header, in order of time, which frames need not be in.

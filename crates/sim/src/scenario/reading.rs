@@ -51,6 +51,8 @@ const KEYS: &[&str] = &[
 ];
 /// Rows in the recording of one run.
 const MOST_ROWS: f64 = 1e7;
+/// GiB of running state, for the behaviors of all entities together.
+const MOST_STATE: u64 = 1;
 
 /// The parts of a scenario that later parts refer to, while it is being read.
 pub(super) struct Reading<'a> {
@@ -128,6 +130,7 @@ impl Scenario {
         scenario.record_period =
             scenario.period(table.optional("record", Value::seconds)?.unwrap_or(0.0));
         scenario.check_size(duration)?;
+        scenario.check_state(file_name)?;
         crate::simulation::Sharing::check(&scenario)
             .map_err(|error| Problem::Elsewhere(format!("{file_name}: {error}")))?;
         scenario.cue_replayed_events();
@@ -150,6 +153,21 @@ impl Scenario {
             );
         }
         Ok(())
+    }
+
+    fn check_state(&self, file_name: &str) -> Read<()> {
+        let assignments = self.entities.iter().filter_map(|it| it.control.assignment());
+        let sizes = assignments.map(|it| (it.drill.behavior().state_size() as u64, &it.source));
+        match sizes.clone().max_by_key(|it| it.0) {
+            Some((largest, source)) if sizes.map(|it| it.0).sum::<u64>() > MOST_STATE << 30 => {
+                Err(Problem::Elsewhere(format!(
+                    "{file_name}: its entities' behaviors need more than {MOST_STATE} GiB, with \
+                     {largest} bytes for each that has {}; use fewer entities, or a smaller behavior",
+                    source.file_name()
+                )))
+            }
+            _ => Ok(()),
+        }
     }
 }
 

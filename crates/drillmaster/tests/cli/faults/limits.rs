@@ -163,6 +163,28 @@ fn an_archive_without_end_is_refused() {
 }
 
 #[test]
+fn properties_that_make_a_vast_table_are_refused() {
+    let sandbox = with_stored(".");
+    let moves: String = (1..30_000).map(|time| format!("#{time}\n1,T=1|1|{time}\n")).collect();
+    let long = format!("1,T=1|1|0,Label={}\n{moves}", "n".repeat(100_000));
+    let many = (1..20_000).map(|id| format!("{id:x},T=1|1|0,P{id}=1\n")).collect();
+    for objects in [long, many] {
+        sandbox.write("a.acmi", format!("FileType=text/acmi/tacview\nFileVersion=2.2\n{objects}"));
+        refuse(&sandbox, &OF_DATA[..3], "a.acmi", "properties");
+    }
+}
+
+#[test]
+fn a_crowd_whose_behaviors_need_gigabytes_is_refused() {
+    let sandbox = Sandbox::new();
+    let timers = "cooldown(1 s) { wait } ".repeat(1000);
+    sandbox.write("a.drill", format!("drill 1\ntree a {{ sequence {{ {timers} }} }}"));
+    let crowd = "{ name = 'A', count = 90000, position = [0, 0], behavior = 'a.drill' }";
+    sandbox.write("crowd.toml", format!("scenario = 1\nduration = '1 s'\nentity = [{crowd}]"));
+    refuse(&sandbox, &OF_TOML[..2], "crowd.toml", "more than 1 GiB");
+}
+
+#[test]
 fn times_that_lie_years_apart_are_shown_and_converted_but_not_simulated() {
     let sandbox = with_stored(".");
     // Weeks are within the limit on ticks, and years are not.
