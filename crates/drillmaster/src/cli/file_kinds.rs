@@ -40,6 +40,16 @@ impl Kind {
         }))
     }
 
+    /// Refuses to let `option` write over a file of any of these kinds.
+    pub(super) fn spare(path: &Path, option: &str) -> Result<()> {
+        Self::of(path).map_or(Ok(()), |kind| {
+            let (shown, kind) = (path.display(), kind.name());
+            Err(Error::input(format!(
+                "{shown} is {kind}, and would be lost; give {option} another name"
+            )))
+        })
+    }
+
     fn of(path: &Path) -> Option<Self> {
         let (ending, text) = (path.extension()?.to_str()?.to_ascii_lowercase(), beginning(path)?);
         let is_marked = |key: &str| text.lines().any(|line| is_version_mark(line, key));

@@ -126,3 +126,12 @@ fn a_recorder_warns_when_a_scenario_is_loaded_under_it() {
     let log = String::from_utf8(recorder.wait_with_output().unwrap().stderr).unwrap();
     assert_eq!(log.matches("left and came back").count(), 1, "{log}");
 }
+
+#[test]
+fn a_save_is_not_written_over_the_scenario_or_a_behavior() {
+    let sandbox = with_walk();
+    for (file, text) in [("walk.toml", WALK), ("follow.drill", FOLLOW)] {
+        sandbox.refuses(&format!("run walk.toml --save {file} --out x"), &[file, "would be lost"]);
+        assert_eq!(sandbox.read(file), text);
+    }
+}

@@ -88,3 +88,18 @@ fn a_watched_run_outlives_a_syntax_error_and_takes_the_mended_file() {
     let halts = actions(&sandbox, "e0").into_iter().filter(|it| it.ends_with("halt wait"));
     assert_eq!(halts.count(), 1);
 }
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_ends_a_watched_run_with_its_result() {
+    let sandbox = world(OLD, &[TO_GOAL]);
+    sandbox.write("s.toml", sandbox.read("s.toml").replace("10 s", "1 h"));
+    let mut command = sandbox.command("run s.toml --out out --watch");
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut log = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(log.any(|line| line.contains("watching")));
+    let interrupt = format!("kill -INT {}", child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
+    assert!(child.wait().unwrap().success());
+    assert_eq!(sandbox.json("out/summary.json")["outcome"], "unfinished");
+}

@@ -110,7 +110,10 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     Kind::Scenario.require(&arguments.scenario)?;
     let scenario = Scenario::load_with(&arguments.scenario, &changes)?;
     scenario.require_entities()?;
+    arguments.save.iter().try_for_each(|path| Kind::spare(path, "--save"))?;
     let is_paced = arguments.reloads.watch;
+    // Ctrl-C is the usual end of a watched run.
+    let stop = is_paced.then(StopSignal::catch);
     let mut reloads = Reloads::new(arguments.reloads, &arguments.scenario, changes, &scenario)?;
     let mut folder = ResultFolder::new(&arguments.out)?;
     let obstacles = [
@@ -165,6 +168,9 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         if is_paced && member.is_none() {
             let due = Duration::from_secs_f64(running.elapsed() - first);
             std::thread::sleep(due.saturating_sub(began.elapsed()));
+        }
+        if stop.as_ref().is_some_and(StopSignal::has_come) {
+            break;
         }
         bar.set_position(running.elapsed() as u64);
     }
