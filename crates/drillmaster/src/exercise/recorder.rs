@@ -44,6 +44,8 @@ pub(crate) struct RecordSummary {
     pub file: PathBuf,
     /// Seconds of listening.
     pub duration: f64,
+    /// Seconds from the first row to the last, on the exercise's clock, which may run faster.
+    pub span: f64,
     /// How many entities were seen.
     pub entities: usize,
     /// How many of their states came.
@@ -139,7 +141,7 @@ impl<'a> Recorder<'a> {
     /// What has been recorded so far.
     pub(crate) fn summary(&self) -> RecordSummary {
         let left_out = counts(&self.exercise.oddities().and(self.sampler.oddities()));
-        RecordSummary { left_out, ..self.summary.clone() }
+        RecordSummary { left_out, span: self.lines.span(), ..self.summary.clone() }
     }
 
     /// Leaves the exercise and closes the files. Without any entity, they are removed.
@@ -167,12 +169,12 @@ impl<'a> Recorder<'a> {
 
 impl fmt::Display for RecordSummary {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { file, duration, entities, states, other_messages, left_out, .. } = self;
+        let Self { file, duration, span, entities, states, other_messages, left_out, .. } = self;
         match entities {
             0 => write!(out, "No entity came in {duration:.1} s, so nothing was kept")?,
             _ => write!(
                 out,
-                "Recorded {duration:.1} s in {}\n  entities: {entities}\n  states: {states}\n  \
+                "Recorded {span:.1} s in {}\n  entities: {entities}\n  states: {states}\n  \
                  other messages: {other_messages}",
                 file.display()
             )?,

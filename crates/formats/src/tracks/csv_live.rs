@@ -31,6 +31,8 @@ pub struct LiveLines {
     /// JSON Lines.
     pub events: Vec<u8>,
     value_names: Vec<String>,
+    /// The earliest and the latest time of a row.
+    times: Option<(f64, f64)>,
 }
 
 impl LiveLines {
@@ -51,7 +53,12 @@ impl LiveLines {
             tracks.extend([",", &cell(&header(&one_line(name)))]);
         }
         tracks.push('\n');
-        Self { tracks, events: Vec::new(), value_names }
+        Self { tracks, events: Vec::new(), value_names, times: None }
+    }
+
+    /// Seconds from the earliest row so far to the latest.
+    pub fn span(&self) -> f64 {
+        self.times.map_or(0.0, |(first, last)| last - first)
     }
 
     fn number(&mut self, number: f64) {
@@ -69,6 +76,8 @@ impl Sink for LiveLines {
         // To about a micrometer, and to the seven digits that the protocols give an angle.
         let rounded = |number: f64, scale: f64| (number * scale).round() / scale + 0.0;
         let (place, report) = (row.pose.place, row.report);
+        let (first, last) = self.times.unwrap_or((row.time, row.time));
+        self.times = Some((first.min(row.time), last.max(row.time)));
         push_number(&mut self.tracks, row.time);
         self.text(row.name);
         self.number(rounded(place.lat, 1e11));

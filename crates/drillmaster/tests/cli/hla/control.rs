@@ -68,6 +68,9 @@ fn a_listener_holds_nobody_up_and_goes_by_the_stamps() {
     let heard = tracks(&sandbox, "heard").reframed(run.frame.unwrap());
     let (heard, run) = (heard.track("W1").unwrap(), run.track("W1").unwrap());
     let end = heard.times[heard.times.len() - 1];
+    let said = sandbox.read("heard.txt");
+    let seconds: f64 = said.split(' ').nth(1).unwrap().parse().unwrap();
+    assert!((seconds - (end - heard.times[0])).abs() < 1.0, "{said}");
     for second in [1, 45, 90] {
         assert!(
             heard.position_at(end - 90.0 + second as f64).distance(run.positions[second]) < 0.01

@@ -77,10 +77,11 @@ impl Program {
         (program, address.to_owned())
     }
 
-    /// A recorder that writes to `heard`, once it has seen the entities.
+    /// A recorder that writes to `heard` and prints to `heard.txt`, once it has seen the entities.
     fn listening(sandbox: &Sandbox, options: &str) -> Self {
         let mut command = sandbox.command(&format!("record {options} --interval 1 --out heard"));
-        let mut listener = Self(command.stdout(Stdio::null()).spawn().unwrap());
+        let said = std::fs::File::create(sandbox.path("heard.txt")).unwrap();
+        let mut listener = Self(command.stdout(said).spawn().unwrap());
         eventually(|| {
             assert!(listener.0.try_wait().unwrap().is_none());
             text(sandbox, "heard/tracks.csv").contains("W1,")
