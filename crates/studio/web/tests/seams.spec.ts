@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { button, finishRecording, hold, panel } from "./steps/runs";
 import { expect, test } from "./studio";
@@ -52,4 +52,13 @@ test("an experiment and its results are renamed together", async ({ studio, page
   await expect(page.getByRole("dialog")).toBeHidden();
   expect(studio.read("new.toml")).toBe("experiment = 1\n");
   expect(studio.read("new/best.drill")).toContain("mine");
+});
+
+test("the marks that release 0.1 stored are shown", async ({ studio }) => {
+  const stored = join(import.meta.dirname, "../../../drillmaster/tests/stored/0.1");
+  for (const name of ["live.csv.marks.json", "live.csv"])
+    studio.write(name, readFileSync(join(stored, name)));
+  await studio.open("live.csv");
+  const timeline = studio.view.getByRole("region", { name: "Timeline" });
+  await expect(timeline.getByRole("button")).toContainText(["marching", "left out"]);
 });

@@ -81,6 +81,16 @@ fn the_studio_opens_a_result_folder() {
 }
 
 #[test]
+fn the_studio_reads_a_run_that_it_saved_with_every_kind_of_act() {
+    let sandbox = with_stored("project");
+    let studio = Studio::start(&sandbox);
+    // With no scenarios to try, only `studio.json` can name one.
+    studio.call("runs/open", json!({ "path": "instructed", "scenarios": [] }));
+    let view = studio.call("runs/frame", json!({ "path": "instructed", "scope": "all" }));
+    assert_eq!(view["standing"]["scenario"], "field.toml");
+}
+
+#[test]
 fn a_saved_runtime_goes_on_as_one_that_never_stopped() {
     let (mut unbroken, path) = (sentries::runtime(), kept("stored/0.1/runtime.save"));
     unbroken.load("sentry", include_str!("../../stored/0.1/hosted.drill"), None).unwrap();
