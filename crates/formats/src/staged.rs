@@ -31,7 +31,8 @@ impl Staged {
         if let Ok(old) = fs::metadata(&path) {
             file.as_file().set_permissions(old.permissions())?;
         }
-        file.write_all(contents)?;
+        // The wrapper would add its temporary name to an error.
+        file.as_file_mut().write_all(contents)?;
         file.as_file().sync_all()?;
         Ok(Self { temporary: file.into_temp_path(), path })
     }

@@ -153,7 +153,7 @@ pub(super) fn check_options(options: &ReadOptions) -> Result<(), String> {
     }
     match options.frame_rate {
         Some(rate) if !(1e-6..=1e9).contains(&rate) => {
-            Err(format!("the frame rate must be a positive number, not {rate}"))
+            Err(format!("the frame rate must be a positive number from 1e-6 to 1e9, not {rate:?}"))
         }
         _ => Ok(()),
     }

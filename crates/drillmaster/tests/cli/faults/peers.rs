@@ -54,6 +54,7 @@ fn under_job(job: &Job) {
         fill(&job.sandbox, 0.7 * moment * size as f64);
         let said = String::from_utf8(job.sandbox.exits_with(1, job.command).stderr).unwrap();
         assert!(said.contains("cannot write") && said.contains("No space left"), "{said}");
+        assert!(!said.contains(".drillmaster-"), "{said}");
         make_room(&job.sandbox);
         assert!(job.assert_whole_and_resume(), "`{}` replaced a part of a result", job.command);
     }
