@@ -93,15 +93,6 @@ impl Split {
         self.blocks
     }
 
-    /// The times of a pair's held-out stretches; the last may end late.
-    pub fn held_out_times(&self, pair: usize) -> impl Iterator<Item = (f64, f64)> {
-        let (start, blocks) = &self.pairs[pair];
-        let time = move |stretch: usize| start + stretch as f64 * self.seconds;
-        (0..blocks.len())
-            .filter(|&stretch| blocks[stretch].is_some())
-            .map(move |stretch| (time(stretch), time(stretch + 1)))
-    }
-
     fn stretch_at(&self, pair: usize, time: f64) -> usize {
         let (start, blocks) = &self.pairs[pair];
         (((time - start) / self.seconds + 1e-9) as usize).min(blocks.len() - 1)

@@ -11,8 +11,3 @@ pub use crate::debug::view::{ListedBehavior, ListedEntity, Overview, Stop};
 pub fn words_of(vocabulary: &Vocabulary) -> &core::Vocabulary {
     &vocabulary.words
 }
-
-/// The other way around.
-pub fn vocabulary_of(words: core::Vocabulary) -> Vocabulary {
-    Vocabulary { words }
-}
