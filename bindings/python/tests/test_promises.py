@@ -26,6 +26,9 @@ def members(kind):
         yield from kind.__members__
         return
     for name, member in vars(kind).items():
+        # Users have no native objects, so a constructor that takes one is not theirs to call.
+        if name == "__init__" and "_native." in str(member.__annotations__):
+            continue
         if name in ("__init__", "__call__") or not name.startswith("_"):
             is_method = inspect.isroutine(member) and callable(getattr(kind, name))
             yield name + (parameters(getattr(kind, name)) if is_method else "")
