@@ -1,6 +1,7 @@
 //! The state of one compilation, and the limits that bound it.
 
 use super::names::{Binding, Definitions};
+use super::sheets::add_sheets;
 use super::windows::Kept;
 use super::{Checked, tidy};
 use crate::runtime::program::{FAIL, Program, SUCCEED, Slot};
@@ -99,6 +100,7 @@ impl<'a> Compiler<'a> {
         for step in &mut self.program.steps {
             step.next = step.next.map(|label| self.labels[label as usize]);
         }
+        add_sheets(&mut self.program);
         Ok((self.program, self.initial))
     }
 

@@ -7,6 +7,7 @@ use super::names::Scope;
 use super::terms::Code;
 use crate::ast::BinaryOperator::{Add, Divide, Multiply, Subtract};
 use crate::ast::Expr;
+use crate::runtime::program::{Term, ramp};
 use crate::{Diagnostic, Span, Type};
 
 impl<'a> Compiler<'a> {
@@ -21,16 +22,17 @@ impl<'a> Compiler<'a> {
         let (x, origin, ty) = self.alike([x, first], None, scope)?;
         dimension_of(span, &ty)?;
         let last = self.typed(second, &ty, scope)?;
-        let (width, shape): (_, fn(f64) -> f64) = match name {
-            "ramp" => (self.operate(Subtract, last, origin), ramp),
-            "logistic" => (last, |t| 1.0 / (1.0 + libm::exp(-t))),
-            _ => (last, |t| libm::exp(-0.5 * t * t)),
-        };
+        let width = if name == "ramp" { self.operate(Subtract, last, origin) } else { last };
         if self.as_constant(width) == Some(0.0) {
             return Err(Diagnostic::error(second.span, format!("this `{name}` has no width"))
                 .with_help("for a sudden step, use `if`"));
         }
-        Ok(self.shaped(shape, x, origin, width))
+        let widths = self.in_widths(x, origin, width);
+        Ok(match name {
+            "ramp" => self.ramp(widths),
+            "logistic" => self.map(|t| 1.0 / (1.0 + libm::exp(-t)), widths),
+            _ => self.map(|t| libm::exp(-0.5 * t * t), widths),
+        })
     }
 
     /// Straight lines through points, as the first height plus a ramp for each line.
@@ -58,21 +60,23 @@ impl<'a> Compiler<'a> {
                 )
                 .with_help("list the points of a curve from left to right"));
             }
-            let share = self.shaped(ramp, x, from, width);
+            let widths = self.in_widths(x, from, width);
+            let share = self.ramp(widths);
             let part = self.operate(Multiply, rise, share);
             (sum, from, height) = (self.operate(Add, sum, part), to, next);
         }
         Ok((sum, dimension.into()))
     }
 
-    fn shaped(&mut self, shape: fn(f64) -> f64, x: Code, origin: Code, width: Code) -> Code {
+    fn in_widths(&mut self, x: Code, origin: Code, width: Code) -> Code {
         let offset = self.operate(Subtract, x, origin);
-        let widths = self.operate(Divide, offset, width);
-        self.map(shape, widths)
+        self.operate(Divide, offset, width)
     }
-}
 
-fn ramp(share: f64) -> f64 {
-    // Adding zero turns -0 into 0.
-    share.clamp(0.0, 1.0) + 0.0
+    fn ramp(&mut self, share: Code) -> Code {
+        match self.as_constant(share) {
+            Some(share) => self.number(ramp(share)),
+            None => self.computed(Term::Ramp(share.term), &[share]),
+        }
+    }
 }

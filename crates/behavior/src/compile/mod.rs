@@ -16,6 +16,7 @@ mod nodes;
 mod normal_forms;
 mod placeholders;
 mod reasoners;
+mod sheets;
 mod tasks;
 mod terms;
 mod versions;

@@ -262,6 +262,7 @@ impl<'a> Compiler<'a> {
             }
             Term::Not(operand) => of(4, &[operand]),
             Term::Binary(operator, left, right) => of(5, &[left, right]).with_word(operator as u64),
+            Term::Ramp(share) => of(16, &[share]),
             Term::Function(function, x) => {
                 PROBES.map(|it| function(it.0)).into_iter().fold(of(6, &[x]), with)
             }

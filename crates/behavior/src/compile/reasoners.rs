@@ -52,7 +52,7 @@ impl<'a> Compiler<'a> {
                     Err(error) => compiler.report(error),
                 }
             }
-            Ok(Kind::Reasoner(Reasoner { draws, inertia, every, options }))
+            Ok(Kind::Reasoner(Reasoner { draws, inertia, every, options, sheet: None }))
         })
     }
 

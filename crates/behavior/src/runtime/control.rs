@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use super::program::{CURSOR, Slot, TermId};
+use super::sheet::Sheet;
 use super::tasks::library::Library;
 use super::{Part, Status};
 use crate::{Name, NodeId, Span, Type};
@@ -102,6 +103,8 @@ pub(crate) struct Reasoner {
     pub(crate) every: TermId,
     /// One for each table.
     pub(crate) options: Vec<Scoring>,
+    /// The same scores in a faster form, where they allow it.
+    pub(crate) sheet: Option<Sheet>,
 }
 
 #[derive(Clone, Debug)]

@@ -1,7 +1,7 @@
 //! The values of terms and arguments.
 
 use super::Host;
-use super::program::{Arguments, Program, Run, Template, Term, TermId, apply, is_true};
+use super::program::{Arguments, Program, Run, Template, Term, TermId, apply, is_true, ramp};
 use crate::ast::BinaryOperator;
 use crate::fuzzy::{USUAL_THRESHOLD, reaches};
 use crate::{ActionId, ObservationId, limits};
@@ -31,6 +31,7 @@ impl Program {
                     _ => apply(operator, left, self.value(right, words, host)),
                 }
             }
+            Term::Ramp(share) => ramp(self.value(share, words, host)),
             Term::Function(function, operand) => function(self.value(operand, words, host)),
             Term::Function2(function, first, second) => {
                 function(self.value(first, words, host), self.value(second, words, host))

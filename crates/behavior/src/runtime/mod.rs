@@ -16,6 +16,7 @@ pub(crate) mod program;
 mod reasoner;
 mod reload;
 mod save;
+pub(crate) mod sheet;
 mod stack;
 mod state;
 pub(crate) mod tasks;

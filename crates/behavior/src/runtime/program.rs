@@ -110,6 +110,7 @@ pub(crate) enum Term {
     Observe(ObservationId, Arguments),
     Not(TermId),
     Binary(BinaryOperator, TermId, TermId),
+    Ramp(TermId),
     Function(fn(f64) -> f64, TermId),
     Function2(fn(f64, f64) -> f64, TermId, TermId),
     If(TermId, TermId, TermId),
@@ -206,6 +207,13 @@ impl Program {
 #[inline]
 pub(crate) fn is_true(value: f64) -> bool {
     value > 0.0
+}
+
+/// Keeps a share within 0 and 1.
+#[inline]
+pub(crate) fn ramp(share: f64) -> f64 {
+    // Adding zero turns -0 into 0.
+    share.clamp(0.0, 1.0) + 0.0
 }
 
 /// What an operator gives, at load and at run time alike.

@@ -1,8 +1,11 @@
 //! Choosing among scored options, and the gauges that scores and modes read.
 
+use std::hint::select_unpredictable;
+
 use super::control::{DETAIL, Reasoner, Scoring, Table};
 use super::program::{Program, is_true};
-use super::ticker::{Ticker, Turn};
+use super::sheet::{Entry, LARGE, MEDIUM, Registers, SMALL, Sheet};
+use super::ticker::{Displaced, Ticker, Turn};
 use super::trace::{Finding, Tracer};
 use super::{Host, Status};
 
@@ -30,9 +33,19 @@ impl<H: Host, T: Tracer> Ticker<'_, H, T> {
         self.words[turn.memory] = self.host.now();
         self.tracer.forget(turn.step..turn.step + 1);
         let mut ballot = Ballot::default();
-        (0..turn.tables.len()).for_each(|index| self.score(reasoner, index, turn, &mut ballot));
+        match &reasoner.sheet {
+            Some(sheet) => match sheet.initial.len() {
+                SMALL => self.score_all::<SMALL>(reasoner, sheet, turn, &mut ballot),
+                MEDIUM => self.score_all::<MEDIUM>(reasoner, sheet, turn, &mut ballot),
+                _ => self.score_all::<LARGE>(reasoner, sheet, turn, &mut ballot),
+            },
+            None => (0..turn.tables.len())
+                .for_each(|index| self.score(reasoner, index, turn, &mut ballot)),
+        }
         for (index, table) in turn.tables.iter().enumerate() {
-            if ballot.leader != Some((index, self.words[table.word(DETAIL)])) {
+            if (T::IS_ON || table.cursor(self.words).is_some())
+                && ballot.leader != Some((index, self.words[table.word(DETAIL)]))
+            {
                 self.halt(table);
             }
             *self.mark(table) = 0.0;
@@ -43,6 +56,26 @@ impl<H: Host, T: Tracer> Ticker<'_, H, T> {
         let candidate = reasoner.options[index].candidates.is_some().then_some(candidate);
         self.note_about(turn.step, table, Finding::Chosen { candidate });
         self.tick(table, turn.displaced)
+    }
+
+    #[inline(never)]
+    fn score_all<const N: usize>(
+        &mut self,
+        reasoner: &Reasoner,
+        sheet: &Sheet,
+        turn: Turn<'_>,
+        ballot: &mut Ballot,
+    ) {
+        let mut registers = Registers::<N>::of(sheet);
+        registers.fill(sheet, self.program, self.words, self.host);
+        for (index, option) in sheet.options.iter().enumerate() {
+            let (table, mut score) = (&option.table, registers.score(option));
+            if self.is_marked(table) {
+                score = self.with_inertia(score, reasoner);
+            }
+            self.note_about(turn.step, table, Finding::Scored { score, candidate: None });
+            self.cast(ballot, (index, 0.0), score, reasoner);
+        }
     }
 
     /// Enters one option in the ballot, once for each of its candidates.
@@ -61,29 +94,101 @@ impl<H: Host, T: Tracer> Ticker<'_, H, T> {
             self.words[table.word(DETAIL)] = candidate;
             let mut score = self.value(*score);
             if self.is_marked(table) && candidate == incumbent {
-                score *= 1.0 + at_least_zero(self.value(reasoner.inertia));
+                score = self.with_inertia(score, reasoner);
             }
             self.note_about(
                 turn.step,
                 table,
                 Finding::Scored { score, candidate: candidates.is_some().then_some(candidate) },
             );
-            let score = at_least_zero(score).min(GREATEST_SCORE);
-            if reasoner.draws && score > 0.0 {
-                // Taking the lead with its share of the sum so far leaves each option with u / Σu.
-                ballot.weight += score;
-                if self.draw() < score / ballot.weight {
-                    ballot.leader = Some((index, candidate));
-                }
-            } else if score > ballot.weight {
-                *ballot = Ballot { leader: Some((index, candidate)), weight: score };
-            }
+            self.cast(ballot, (index, candidate), score, reasoner);
         }
         self.words[table.word(DETAIL)] = incumbent;
+    }
+
+    #[inline]
+    fn with_inertia(&mut self, score: f64, reasoner: &Reasoner) -> f64 {
+        score * (1.0 + at_least_zero(self.value(reasoner.inertia)))
+    }
+
+    #[inline]
+    fn cast(&mut self, ballot: &mut Ballot, choice: (usize, f64), score: f64, reasoner: &Reasoner) {
+        let score = at_least_zero(score).min(GREATEST_SCORE);
+        if reasoner.draws && score > 0.0 {
+            // Taking the lead with its share of the sum so far leaves each option with u / Σu.
+            ballot.weight += score;
+            if self.draw() < score / ballot.weight {
+                ballot.leader = Some(choice);
+            }
+        } else if score > ballot.weight {
+            *ballot = Ballot { leader: Some(choice), weight: score };
+        }
     }
 }
 
 impl Program {
+    /// The first tick of a reasoner with a plain sheet, without a trace. Nothing runs below a
+    /// control that starts, so nothing needs halting.
+    #[inline(never)]
+    pub(super) fn start_best_option(
+        &self,
+        sheet: &Sheet,
+        displaced: Option<&Displaced<'_>>,
+        words: &mut [f64],
+        host: &mut impl Host,
+    ) -> Status {
+        let best = match sheet.initial.len() {
+            SMALL => self.best_option::<SMALL>(sheet, words, host),
+            _ => self.best_option_of_many(sheet, words, host),
+        };
+        // Every mark is written, since later loads would wait to learn the address of a single one.
+        for option in &sheet.options {
+            let is_best = best.is_some_and(|best| std::ptr::eq(best, option));
+            words[option.mark as usize] =
+                f64::from_bits(select_unpredictable(is_best, 1_f64.to_bits(), 0));
+        }
+        let Some(Entry { table, action, .. }) = best else { return Status::Failure };
+        match action {
+            Some(action) => self.start_lone_action(table, action, displaced, words, host),
+            None => Ticker { program: self, words, host, tracer: &mut () }.tick(table, displaced),
+        }
+    }
+
+    #[inline(always)]
+    fn best_option<'s, const N: usize>(
+        &self,
+        sheet: &'s Sheet,
+        words: &[f64],
+        host: &mut impl Host,
+    ) -> Option<&'s Entry> {
+        let mut registers = Registers::<N>::of(sheet);
+        registers.fill(sheet, self, words, host);
+        // Which option leads is as good as random, so no branch depends on it.
+        let (mut leader, mut best) = (None, 0.0);
+        for option in &sheet.options {
+            let score = registers.score(option);
+            leader = select_unpredictable(score > best, Some(option), leader);
+            best = if score > best { score } else { best };
+        }
+        if best > GREATEST_SCORE {
+            return sheet.options.iter().find(|option| registers.score(option) >= GREATEST_SCORE);
+        }
+        leader
+    }
+
+    #[inline(never)]
+    fn best_option_of_many<'s>(
+        &self,
+        sheet: &'s Sheet,
+        words: &[f64],
+        host: &mut impl Host,
+    ) -> Option<&'s Entry> {
+        match sheet.initial.len() {
+            MEDIUM => self.best_option::<MEDIUM>(sheet, words, host),
+            _ => self.best_option::<LARGE>(sheet, words, host),
+        }
+    }
+
     #[inline(never)]
     pub(super) fn update_gauges(&self, words: &mut [f64], host: &mut impl Host) {
         let now = host.now();

@@ -249,7 +249,11 @@ fn remembering(program: &Program) -> impl Iterator<Item = ((u8, NodeId), &Contro
             Kind::Reasoner(_) => Some(2),
             _ => None,
         };
-        control.tables.iter().filter_map(move |table| Some(((kind?, table.node), control, table)))
+        control.tables.iter().enumerate().filter_map(move |(child, table)| {
+            // An option that has lost its candidates must not inherit one.
+            let has_candidates = control.candidate_type(child).is_some();
+            Some(((kind? + u8::from(has_candidates), table.node), control, table))
+        })
     })
 }
 

@@ -1,7 +1,8 @@
 //! The tick loop.
 
-use super::control::{SUSPENDED, Table};
+use super::control::{Kind, Reasoner, SUSPENDED, Table};
 use super::program::{CURSOR, MEMORY, Operation, Program, Run, SUCCEED, is_true};
+use super::sheet::LoneAction;
 use super::ticker::{Displaced, Ticker, Turn};
 use super::trace::{Finding, Tracer};
 use super::{Call, Host, Status};
@@ -92,19 +93,23 @@ impl Program {
                     status == Status::Success
                 }
                 Operation::Control(index) => {
-                    if starting {
-                        words[base + MEMORY] = 0.0;
-                    }
                     let control = &self.controls[index as usize];
-                    let turn = Turn {
-                        step: at,
-                        tables: &control.tables,
-                        starting,
-                        memory: base + MEMORY,
-                        displaced,
+                    let status = match &control.kind {
+                        Kind::Reasoner(Reasoner { sheet: Some(sheet), .. })
+                            if !T::IS_ON && starting && sheet.is_plain =>
+                        {
+                            words[base + MEMORY] = host.now();
+                            self.start_best_option(sheet, displaced, words, host)
+                        }
+                        kind => {
+                            if starting {
+                                words[base + MEMORY] = 0.0;
+                            }
+                            let (tables, memory) = (&control.tables, base + MEMORY);
+                            let turn = Turn { step: at, tables, starting, memory, displaced };
+                            Ticker { program: self, words, host, tracer }.control(kind, turn)
+                        }
                     };
-                    let status =
-                        Ticker { program: self, words, host, tracer }.control(&control.kind, turn);
                     if status == Status::Running {
                         words[base + CURSOR] = here;
                         return Status::Running;
@@ -116,6 +121,32 @@ impl Program {
         }
         (words[base + CURSOR], words[base + MEMORY]) = (0.0, 0.0);
         if at == SUCCEED { Status::Success } else { Status::Failure }
+    }
+
+    /// Does what [`run`](Self::run) does without a trace, for an idle table of one action.
+    #[inline(always)]
+    pub(super) fn start_lone_action(
+        &self,
+        table: &Table,
+        &LoneAction { id, ref arguments, node }: &LoneAction,
+        displaced: Option<&Displaced<'_>>,
+        words: &mut [f64],
+        host: &mut impl Host,
+    ) -> Status {
+        let (here, mut memory) = (|| f64::from_bits(u64::from(table.steps.start) + 1), 0.0);
+        if displaced.is_some() {
+            Ticker { program: self, words, host, tracer: &mut () }.halt_displaced(displaced);
+        }
+        if self.recall.last_action.is_some() {
+            self.remember_start(here(), id, arguments.operands, words, host);
+        }
+        let call = Call { starting: true, resuming: false, memory: &mut memory, node };
+        let status =
+            self.with_arguments(arguments, words, host, |host, values| host.act(id, values, call));
+        if status == Status::Running {
+            (words[table.word(CURSOR)], words[table.word(MEMORY)]) = (here(), memory);
+        }
+        status
     }
 
     #[inline(never)]

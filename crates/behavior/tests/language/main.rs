@@ -14,6 +14,7 @@ mod planning;
 mod random;
 mod reasoners;
 mod reference;
+mod sheets;
 mod support;
 mod syntax;
 mod tasks;
