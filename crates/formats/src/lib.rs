@@ -9,6 +9,7 @@ mod options;
 mod outcomes;
 mod reach;
 mod read;
+mod remainder;
 mod source;
 mod staged;
 mod table;

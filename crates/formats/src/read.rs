@@ -8,9 +8,10 @@ use drillmaster_world::{DistanceSeries, Elevation, Forces, Map, Recording, Route
 use crate::error::{ErrorKind, FormatError, Result, quoted};
 use crate::maps::{ascii_grid, geojson, geotiff, msdl, route};
 use crate::options::ReadOptions;
+use crate::remainder::Remainder;
 use crate::source::{Source, has_extension, read_bytes, without_gz};
-use crate::table::Table;
 use crate::table::columns::{Columns, Role};
+use crate::table::{HEADER_SEARCH, Table};
 use crate::tracks::merge::merge_recordings;
 use crate::tracks::{acmi_read, csv_live, csv_read, dis, distances, events, gpx, openacc};
 use crate::xml::Element;
@@ -127,6 +128,9 @@ fn read(path: &Path, options: &ReadOptions, wanted: Wanted) -> Result<Read> {
     if path.is_dir() {
         return read_folder(path, options);
     }
+    if let Some(source) = long_table(path) {
+        return with_events(read_table(&Table::find(&source, options)?, wanted)?, path, false);
+    }
     let mut bytes = read_bytes(path)?;
     if let Some(format) = CaptureFormat::of(&bytes) {
         return Ok((format.name(), Contents::Recording(dis::read(path, format, &bytes, options)?)));
@@ -139,28 +143,68 @@ fn read(path: &Path, options: &ReadOptions, wanted: Wanted) -> Result<Read> {
         return Ok(("GeoTIFF", Contents::Elevation(geotiff::read(path, &bytes)?)));
     }
     let source = Source::decode(path, bytes)?;
-    let text = source.text.trim_start();
-    let (format, mut contents) = if text.starts_with('<') {
-        read_xml(&source, options, wanted)?
-    } else if text.starts_with('{') || is_named_json(path) && text.contains("FeatureCollection") {
-        let map = geojson::read(&source)?;
-        match wanted {
-            Wanted::Route => ("GeoJSON", Contents::Route(route::from_map(&source, &map)?)),
-            _ => ("GeoJSON", Contents::Map(map)),
+    let read = match Syntax::of(&source) {
+        Syntax::Xml => read_xml(&source, options, wanted)?,
+        Syntax::Json => {
+            let map = geojson::read(&source)?;
+            match wanted {
+                Wanted::Route => ("GeoJSON", Contents::Route(route::from_map(&source, &map)?)),
+                _ => ("GeoJSON", Contents::Map(map)),
+            }
         }
-    } else if acmi_read::recognizes(text) {
-        ("ACMI", Contents::Recording(acmi_read::read(&source)?))
-    } else if ascii_grid::recognizes(text) {
-        ("ESRI ASCII grid", Contents::Elevation(ascii_grid::read(&source)?))
-    } else {
-        read_table(&Table::find(&source, options)?, wanted)?
+        Syntax::Acmi => ("ACMI", Contents::Recording(acmi_read::read(&source)?)),
+        Syntax::Grid => ("ESRI ASCII grid", Contents::Elevation(ascii_grid::read(&source)?)),
+        Syntax::Table => read_table(&Table::find(&source, options)?, wanted)?,
     };
-    if let Contents::Recording(recording) = &mut contents
+    with_events(read, path, is_live)
+}
+
+#[derive(PartialEq)]
+enum Syntax {
+    Xml,
+    Json,
+    Acmi,
+    Grid,
+    Table,
+}
+
+impl Syntax {
+    fn of(source: &Source) -> Self {
+        let text = source.text.trim_start();
+        if text.starts_with('<') {
+            Self::Xml
+        } else if text.starts_with('{')
+            || is_named_json(&source.path) && text.contains("FeatureCollection")
+        {
+            Self::Json
+        } else if acmi_read::recognizes(text) {
+            Self::Acmi
+        } else if ascii_grid::recognizes(text) {
+            Self::Grid
+        } else {
+            Self::Table
+        }
+    }
+}
+
+/// A long and plain table, with all but its beginning left on disk.
+fn long_table(path: &Path) -> Option<Source> {
+    let (beginning, remainder) = Remainder::after(path, HEADER_SEARCH)?;
+    let is_live = csv_live::is_live(&beginning);
+    let source = Source::decode(path, beginning).ok()?;
+    if is_live || source.text.trim_start().is_empty() || Syntax::of(&source) != Syntax::Table {
+        return None;
+    }
+    Some(Source { remainder: Some(remainder.checked()?), ..source })
+}
+
+fn with_events(mut read: Read, path: &Path, is_live: bool) -> Result<Read> {
+    if let Contents::Recording(recording) = &mut read.1
         && recording.events.is_empty()
     {
         recording.events = events::read_beside(path, is_live)?;
     }
-    Ok((format, contents))
+    Ok(read)
 }
 
 /// JSON behind a stray comment is better refused as JSON than as a table.

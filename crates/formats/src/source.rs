@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{Encoding, WINDOWS_1252};
 
 use crate::error::{FormatError, Result, listed, quoted};
+use crate::remainder::Remainder;
 use crate::table::numbers::LARGEST;
 
 const MEBIBYTE: u64 = 1 << 20;
-const LARGEST_FILE: u64 = 2048 * MEBIBYTE;
+pub(crate) const LARGEST_FILE: u64 = 2048 * MEBIBYTE;
 /// Packed files may grow by this factor, or to `ALWAYS_UNPACKED` if that is more.
 const LARGEST_EXPANSION: u64 = 100;
 const ALWAYS_UNPACKED: u64 = 64 * MEBIBYTE;
@@ -99,7 +100,9 @@ fn unzip(path: &Path, bytes: &[u8], limit: u64) -> Result<Vec<u8>> {
 /// A text file, with every line end turned into `\n`.
 pub(crate) struct Source {
     pub(crate) path: PathBuf,
+    /// All of it, or only its beginning if there is a remainder.
     pub(crate) text: String,
+    pub(crate) remainder: Option<Remainder>,
 }
 
 impl Source {
@@ -116,15 +119,10 @@ impl Source {
                 WINDOWS_1252.decode(error.as_bytes()).0.into_owned()
             }),
         };
-        if text.contains('\r') {
-            text = text.replace("\r\n", "\n");
-        }
-        if text.contains('\r') {
-            text = text.replace('\r', "\n");
-        }
+        text = with_plain_line_ends(text);
         // Old programs end a file with Ctrl-Z.
         text.truncate(text.trim_end_matches('\x1a').len());
-        let source = Self { path: path.to_owned(), text };
+        let source = Self { path: path.to_owned(), text, remainder: None };
         if source.text.contains('\0') {
             return Err(source.error(
                 "it holds NUL bytes, so it is a binary file, or UTF-16 without a byte-order \
@@ -156,6 +154,15 @@ impl Source {
     pub(crate) fn warn(&self, message: impl Display) {
         tracing::warn!("{}: {message}", self.path.display());
     }
+}
+
+pub(crate) fn with_plain_line_ends(mut text: String) -> String {
+    for line_end in ["\r\n", "\r"] {
+        if text.contains('\r') {
+            text = text.replace(line_end, "\n");
+        }
+    }
+    text
 }
 
 /// A path without a last `.gz`.

@@ -17,6 +17,8 @@ use crate::source::Source;
 
 /// How many lines, other than `#` lines and blank ones, may stand above the header.
 const MOST_TITLE_LINES: usize = 100;
+/// How many lines of any kind are searched for the header.
+pub(crate) const HEADER_SEARCH: usize = 100 * MOST_TITLE_LINES + 2;
 const MOST_COLUMNS: usize = 16_384;
 
 /// How like a header a line is: its known names, whether it is plainly delimited, and its cells.
@@ -83,7 +85,7 @@ impl<'a> Table<'a> {
             }
             titles += usize::from(comment.is_none());
             let is_settled = best.as_ref().is_some_and(|(rank, ..)| rank.0 >= 4 && rank.1);
-            if is_settled || titles > MOST_TITLE_LINES || index > 100 * MOST_TITLE_LINES {
+            if is_settled || titles > MOST_TITLE_LINES || index + 1 >= HEADER_SEARCH {
                 break;
             }
         }
@@ -133,8 +135,15 @@ impl<'a> Table<'a> {
         self.preamble.lines().map(|line| split(line, self.delimiter))
     }
 
-    pub(crate) fn body_contains(&self, character: char) -> bool {
-        self.body.contains(character)
+    /// Whether a cell may hold a comma.
+    pub(crate) fn may_have_commas_in_cells(&self) -> bool {
+        match self.delimiter {
+            Delimiter::Comma => self.body.contains('"'),
+            _ => {
+                self.body.contains(',')
+                    || self.source.remainder.as_ref().is_some_and(|it| it.has_commas)
+            }
+        }
     }
 
     pub(crate) fn header_error(&self, message: impl Display) -> FormatError {
@@ -144,7 +153,7 @@ impl<'a> Table<'a> {
     /// Visits every row that holds data, and refuses one whose cells do not fit the header.
     pub(crate) fn for_each_row(&self, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {
         let mut short = Skipped::default();
-        let failure = self.find_in_rows(|row| {
+        let failure = self.try_find_in_rows(|row| {
             let mut check_and_visit = || {
                 let (cells, columns) = (row.record.len(), self.header.len());
                 if (columns..cells).any(|column| !row.cell(column).is_empty()) {
@@ -165,16 +174,39 @@ impl<'a> Table<'a> {
             };
             check_and_visit().err()
         });
-        failure.map_or(Ok(()), Err)?;
+        failure?.map_or(Ok(()), Err)?;
         short.warn(self.source, "fewer cells than the header; the last cells were taken as empty");
         Ok(())
     }
 
     /// The first answer that `look` gives for a row that is not blank, a comment or the header.
-    pub(crate) fn find_in_rows<T>(&self, mut look: impl FnMut(&Row) -> Option<T>) -> Option<T> {
-        records::find(&self.body, byte_of(self.delimiter), |record| {
+    /// A failure to read is left for [`for_each_row`](Self::for_each_row) to report.
+    pub(crate) fn find_in_rows<T>(&self, look: impl FnMut(&Row) -> Option<T>) -> Option<T> {
+        self.try_find_in_rows(look).ok()?
+    }
+
+    fn try_find_in_rows<T>(&self, mut look: impl FnMut(&Row) -> Option<T>) -> Result<Option<T>> {
+        let delimiter = byte_of(self.delimiter);
+        let mut look = |record: &Record| {
             let row = Row { table: self, record, line: self.header_line + record.line };
             if row.holds_data() { look(&row) } else { None }
+        };
+        let answer = records::find(&self.body, delimiter, &mut look);
+        let (None, Some(remainder)) = (&answer, &self.source.remainder) else { return Ok(answer) };
+        let mut line = self.body.lines().count();
+        let answer = remainder.find(|block| {
+            let block =
+                if self.delimiter == Delimiter::Space { &spaces_to_tabs(block) } else { block };
+            records::find_in_place(
+                block.strip_suffix('\n').unwrap_or(block),
+                delimiter,
+                &mut line,
+                &mut look,
+            )
+        });
+        answer.map_err(|error| {
+            self.source
+                .error(format!("cannot read it to its end, or it has changed meanwhile: {error}"))
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{Delimiter, Row, Table};
+use super::{Row, Table};
 use crate::error::{Result, quoted};
 use crate::options::Decimal;
 use crate::source::Source;
@@ -33,8 +33,7 @@ impl<'a> Numbers<'a> {
             decimal,
             grouping_is_known: Cell::new(stated.is_some()),
         };
-        let sign_of_commas = if table.delimiter == Delimiter::Comma { '"' } else { ',' };
-        if stated.is_some() || !table.body_contains(sign_of_commas) {
+        if stated.is_some() || !table.may_have_commas_in_cells() {
             return Ok(numbers(stated.unwrap_or(Decimal::Point)));
         }
         let mut doubt = None;

@@ -37,7 +37,7 @@ pub(super) fn find<T>(
     // The general reader also drops a byte-order mark.
     match text.contains('"') || text.starts_with('\u{feff}') {
         true => find_among_quotes(text, delimiter, look),
-        false => find_in_place(text, delimiter, look),
+        false => find_in_place(text, delimiter, &mut 0, look),
     }
 }
 
@@ -72,10 +72,11 @@ fn find_among_quotes<T>(
     None
 }
 
-/// Looks at eight bytes at a time, and copies nothing.
-fn find_in_place<T>(
+/// Looks at eight bytes at a time, and copies nothing. `line` counts the lines that it passes.
+pub(super) fn find_in_place<T>(
     text: &str,
     delimiter: u8,
+    line: &mut usize,
     mut look: impl FnMut(&Record) -> Option<T>,
 ) -> Option<T> {
     let (words, rest) = text.as_bytes().as_chunks::<8>();
@@ -83,7 +84,7 @@ fn find_in_place<T>(
     let mut last = [0; 8];
     last[..rest.len()].copy_from_slice(rest);
     last[rest.len()] = b'\n';
-    let (mut cells, mut start, mut line) = (Vec::new(), 0, 0);
+    let (mut cells, mut start) = (Vec::new(), 0);
     for (index, &word) in words.iter().chain([&last]).enumerate() {
         let word = u64::from_le_bytes(word);
         let line_ends = places_of(b'\n', word);
@@ -94,10 +95,10 @@ fn find_in_place<T>(
             let end = 8 * index + bit as usize / 8;
             cells.push((start, end));
             if line_ends >> bit & 1 == 1 {
-                line += 1;
+                *line += 1;
                 if cells[0].0 < end
                     && let Some(answer) =
-                        look(&Record { text, cells: &cells, line, is_unclosed: false })
+                        look(&Record { text, cells: &cells, line: *line, is_unclosed: false })
                 {
                     return Some(answer);
                 }
@@ -134,7 +135,7 @@ mod tests {
             };
             let (mut general, mut quick) = (Vec::new(), Vec::new());
             find_among_quotes(&text, b',', |row| note(&mut general, row));
-            find_in_place(&text, b',', |row| note(&mut quick, row));
+            find_in_place(&text, b',', &mut 0, |row| note(&mut quick, row));
             assert_eq!(general, quick, "{text:?}");
         }
     }

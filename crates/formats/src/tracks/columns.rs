@@ -56,7 +56,7 @@ pub fn read_columns(
     text.push('\n');
     let (delimiter, decimal) = (Some(Delimiter::Comma), Some(Decimal::Point));
     let options = ReadOptions { delimiter, decimal, header: Vec::new(), ..options.clone() };
-    let source = Source { path: path.to_owned(), text };
+    let source = Source { path: path.to_owned(), text, remainder: None };
     (Table::find(&source, &options).and_then(|table| csv_read::read(&table, name)))
         .map_err(|error| error.by_row(notes.len() + 1))
 }

@@ -2,18 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use drillmaster_world::{
-    Column, Coordinates, Geodetic, LocalFrame, Recording, Stance, Track, Values, Vec2,
-};
+use drillmaster_world::{Coordinates, Geodetic, LocalFrame, Recording, Stance, Values, Vec2};
 
 use super::csv_live::is_live;
+use super::further::{Further, is_label};
 use super::samples::{Samples, frame_through};
 use super::{ORIGIN_KEY, VERSION, VERSION_KEY, doubts};
 use crate::error::{Result, quoted};
 use crate::table::clock::Clock;
 use crate::table::columns::{Columns, Field, Role};
 use crate::table::numbers::{Numbers, is_missing};
-use crate::table::text::{Cells, shared, unguard};
+use crate::table::text::unguard;
 use crate::table::{Row, Skipped, Table};
 
 /// PeTrack comments its header out, and counts frames.
@@ -95,10 +94,6 @@ impl Layout {
     }
 }
 
-fn is_label(name: &str) -> bool {
-    name == Role::Side.name() || name == Role::Type.name()
-}
-
 /// `entity` names the one entity of a table that has no column of names.
 pub(crate) fn read(table: &Table, entity: &str) -> Result<Recording> {
     let source = table.source;
@@ -116,7 +111,8 @@ pub(crate) fn read(table: &Table, entity: &str) -> Result<Recording> {
     let numbers = Numbers::of(table, &numeric)?;
 
     let mut samples = Samples::default();
-    let mut further: Vec<Cells> = layout.further.iter().map(|_| Cells::default()).collect();
+    let mut further: Vec<_> =
+        layout.further.into_iter().map(|(name, field)| Further::new(name, field)).collect();
     let mut holes = Skipped::default();
     let unit_line = columns.unit_line();
     table.for_each_row(|row| {
@@ -151,8 +147,8 @@ pub(crate) fn read(table: &Table, entity: &str) -> Result<Recording> {
         if let Some(column) = layout.stance {
             all.stances.push(stance(row, column)?);
         }
-        for (cells, (_, field)) in further.iter_mut().zip(&layout.further) {
-            cells.push(row.cell(field.column));
+        for column in &mut further {
+            column.push(row.cell(column.field.column), &samples);
         }
         Ok(())
     })?;
@@ -161,12 +157,8 @@ pub(crate) fn read(table: &Table, entity: &str) -> Result<Recording> {
         metadata.retain(|(key, _)| !key.eq_ignore_ascii_case(&note.0));
         metadata.push(note);
     }
-    samples.all.columns = (layout.further.into_iter().zip(&further))
-        .map(|((name, field), cells)| Column {
-            values: values(&name, field, cells, &numbers),
-            name,
-        })
-        .collect();
+    let labels: Vec<_> =
+        further.into_iter().filter_map(|it| it.finish(&mut samples, &numbers)).collect();
     let frame = match (frame, layout.coordinates) {
         (None, Coordinates::Meters) if !is_exact => {
             absorb_places(table, &mut columns, &mut samples)
@@ -176,7 +168,11 @@ pub(crate) fn read(table: &Table, entity: &str) -> Result<Recording> {
         }
         _ => frame,
     };
-    let recording = samples.finish(source, layout.coordinates, frame, table.options.repeated)?;
+    let mut recording =
+        samples.finish(source, layout.coordinates, frame, table.options.repeated)?;
+    for track in &mut recording.tracks {
+        labels.iter().for_each(|labels| labels.give_to(track));
+    }
     doubts::warn(source, &recording, layout.entity.is_some());
     Ok(Recording { metadata, ..recording })
 }
@@ -240,30 +236,6 @@ fn absorb_places(
         all.columns.retain(|column| column.name != *lat && column.name != *lon);
         frame
     })
-}
-
-/// Numbers if all cells are, unless that would change a code such as `007` or a 20-digit id.
-fn values(name: &str, field: Field, cells: &Cells, numbers: &Numbers) -> Values {
-    if is_label(name) || name == Track::IDENTIFIER && cells.iter().all(is_dotted) {
-        let is_null = |cell: &str| is_missing(cell) && !cell.eq_ignore_ascii_case("none");
-        return Values::Text(shared(
-            cells.iter().map(|it| if is_null(it) { "" } else { unguard(it) }),
-        ));
-    }
-    let number = |cell: &str| {
-        let is_code = (cell.len() > 15 || cell.len() > 1 && cell.starts_with('0'))
-            && cell.bytes().all(|byte| byte.is_ascii_digit());
-        numbers.parse(cell).filter(|_| !is_code).map(|number| field.scaled(number))
-    };
-    match cells.iter().map(number).collect::<Option<Vec<f64>>>() {
-        Some(numbers) if numbers.iter().any(|number| !number.is_nan()) => Values::Numbers(numbers),
-        _ => Values::Text(shared(cells.iter().map(unguard))),
-    }
-}
-
-/// `1.100.200` is an entity's identifier, and no number with grouped thousands.
-fn is_dotted(cell: &str) -> bool {
-    cell.is_empty() || cell.matches('.').count() == 2
 }
 
 pub(crate) fn stance_named(word: &str) -> Option<Stance> {

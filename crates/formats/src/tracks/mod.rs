@@ -10,6 +10,7 @@ pub(crate) mod dis;
 pub(crate) mod distances;
 mod doubts;
 pub(crate) mod events;
+mod further;
 pub(crate) mod geojson_write;
 pub(crate) mod gpx;
 pub(crate) mod merge;

@@ -41,6 +41,25 @@ impl Samples {
         self.all.positions.push(position);
     }
 
+    /// The entities, in the order of their first samples.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.entities.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// Whose sample was added last, as an index into [`names`](Self::names).
+    pub(crate) fn latest_entity(&self) -> usize {
+        self.latest
+    }
+
+    /// The same for every sample.
+    pub(crate) fn entity_of_each(&self) -> Vec<usize> {
+        let mut owners = vec![0; self.lines.len()];
+        for (entity, (_, indices)) in self.entities.iter().enumerate() {
+            indices.iter().for_each(|&index| owners[index] = entity);
+        }
+        owners
+    }
+
     /// Leaves out the geographic samples that `frame` does not reach, or else a frame where most
     /// entities are, which it then gives. A live recording cannot know which ones are the strays.
     pub(crate) fn drop_strays(

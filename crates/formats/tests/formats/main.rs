@@ -3,6 +3,7 @@
 mod damage;
 mod elevation;
 mod forces;
+mod long_tables;
 mod maps;
 mod round_trip;
 
