@@ -1,14 +1,20 @@
-//! Networks, reasoners, scoring, threads, reading and growth, each as a ratio beside its target.
+//! Every ratio of speed and growth, beside its target.
 //!
-//! `cargo bench -p drillmaster --bench speed -- [kinds | scoring | threads | reading | growth]...`
+//! `cargo bench -p drillmaster --bench speed -- [--allow-misses] [PART]...`
 //!
-//! `DRILLMASTER_PYTHON` names a Python that has `py_trees` and `pandas`.
+//! The parts are `ticks`, `kinds`, `scoring`, `learning`, `world`, `reading` and `growth`. A wrong
+//! result always fails the run, and a missed target does unless `--allow-misses` is given.
+//!
+//! `DRILLMASTER_PYTHON` names a Python that has `py_trees` and `pandas`, and `DRILLMASTER_DATA` the
+//! folder of public data sets.
 
 mod growth;
 mod kinds;
 mod learning;
 mod reading;
 mod scoring;
+mod ticks;
+mod world;
 
 use std::path::Path;
 use std::process::{Command, ExitCode};
@@ -34,14 +40,18 @@ struct Row {
 type Part = (&'static str, fn() -> Vec<Row>);
 
 fn main() -> ExitCode {
-    let parts: [Part; 5] = [
+    let parts: [Part; 7] = [
+        ("ticks", ticks::measure),
         ("kinds", kinds::measure),
         ("scoring", scoring::measure),
         ("learning", learning::measure),
+        ("world", world::measure),
         ("reading", reading::measure),
         ("growth", growth::measure),
     ];
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|it| it != "--bench").collect();
+    let arguments = std::env::args().skip(1).filter(|it| it != "--bench");
+    let (allowances, wanted): (Vec<String>, Vec<String>) =
+        arguments.partition(|it| it == "--allow-misses");
     if let Some(unknown) = wanted.iter().find(|name| parts.iter().all(|part| part.0 != *name)) {
         eprintln!("error: there is no part `{unknown}`; choose from {:?}", parts.map(|it| it.0));
         return ExitCode::from(2);
@@ -60,7 +70,7 @@ fn main() -> ExitCode {
         );
         are_all_met &= is_met;
     }
-    if are_all_met { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if are_all_met || !allowances.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 fn cpu_seconds<T>(work: impl FnOnce() -> T) -> f64 {

@@ -1,14 +1,13 @@
 //! Runs 1,000 and 10,000 moving, sensing soldiers at equal density, in the open and in a town.
-//!
-//! `cargo bench -p drillmaster --bench world`
 
 use std::fmt::Write;
-use std::process::ExitCode;
 use std::sync::Arc;
 
 use cpu_time::ThreadTime;
 use drillmaster_sim::{Scenario, Simulation};
 use drillmaster_world::{AT_REST, EntityId, World};
+
+use crate::{Row, Target};
 
 /// Simulated seconds, at ten steps and ten ticks a second.
 const SECONDS: u32 = 60;
@@ -41,39 +40,38 @@ struct Trial {
     most_bytes: usize,
 }
 
-fn main() -> ExitCode {
-    println!("{SECONDS} simulated seconds at 10 Hz on one core, loading included\n");
-    println!(
-        "| Ground | Entities | Buildings | Moving | Known to each | CPU seconds | Times real time | Peak heap (MB) |"
-    );
-    println!("|---|---|---|---|---|---|---|---|");
-    let mut growths = Vec::new();
-    for (ground, has_buildings) in [("open", false), ("town", true)] {
-        let mut trials = WORLDS.map(|(columns, rows)| Trial::new(columns, rows, has_buildings));
-        // The two take turns, so that a busy machine slows them alike.
-        for _ in 0..SECONDS {
-            trials.iter_mut().for_each(Trial::run_one_second);
-        }
-        trials.iter_mut().for_each(|trial| trial.print(ground));
-        let [small, large] = trials;
-        growths.push((
-            ground,
-            large.seconds / small.seconds,
-            large.most_bytes as f64 / small.most_bytes as f64,
-        ));
+pub(crate) fn measure() -> Vec<Row> {
+    [compare("in the open", false), compare("in a town", true)].into_iter().flatten().collect()
+}
+
+fn compare(ground: &str, has_buildings: bool) -> [Row; 3] {
+    let mut trials = WORLDS.map(|(columns, rows)| Trial::new(columns, rows, has_buildings));
+    // The two take turns, so that a busy machine slows them alike.
+    for _ in 0..SECONDS {
+        trials.iter_mut().for_each(Trial::run_one_second);
     }
-    println!();
-    for (ground, time, memory) in &growths {
-        println!(
-            "{ground}: ten times the entities take {time:.1} times the time and {memory:.1} times the memory"
-        );
-    }
-    let is_linear = growths.iter().all(|(_, time, memory)| time.max(*memory) <= MOST_GROWTH);
-    if is_linear { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    let [small, mut large] = trials;
+    let scene = large.describe();
+    let growth = |cost, [large, small]: [f64; 2], unit| Row {
+        work: format!("10,000 soldiers against 1,000, {ground}: {cost}"),
+        ratio: large / small,
+        target: Target::AtMost(MOST_GROWTH),
+        amounts: format!("{large:.2} and {small:.2} {unit}"),
+    };
+    [
+        Row {
+            work: format!("10,000 soldiers {ground} at 10 Hz: simulated time / one core's"),
+            ratio: f64::from(SECONDS) / large.seconds,
+            target: Target::AtLeast(1.0),
+            amounts: format!("{SECONDS} and {:.1} s; {scene}", large.seconds),
+        },
+        growth("time", [large.seconds, small.seconds], "s"),
+        growth("memory", [large.most_bytes, small.most_bytes].map(|it| it as f64 / 1e6), "MB"),
+    ]
 }
 
 /// The result of some work, its CPU seconds, and the bytes that it kept and needed at most.
-fn measure<T>(work: impl FnOnce() -> T) -> (T, f64, isize, usize) {
+fn cost_of<T>(work: impl FnOnce() -> T) -> (T, f64, isize, usize) {
     let (mut result, start) = (None, ThreadTime::now());
     let heap = allocation_counter::measure(|| result = Some(work()));
     let seconds = start.elapsed().as_secs_f64();
@@ -83,7 +81,7 @@ fn measure<T>(work: impl FnOnce() -> T) -> (T, f64, isize, usize) {
 impl Trial {
     fn new(columns: usize, rows: usize, has_buildings: bool) -> Self {
         let text = scenario(columns, rows, has_buildings);
-        let ((buildings, simulation), seconds, kept, most_bytes) = measure(|| {
+        let ((buildings, simulation), seconds, kept, most_bytes) = cost_of(|| {
             let scenario =
                 Scenario::parse("world", &text, &[("roam.drill", BEHAVIOR)].as_slice()).unwrap();
             (scenario.terrain().features().len(), Simulation::new(Arc::new(scenario), 1))
@@ -99,14 +97,14 @@ impl Trial {
     }
 
     fn run_one_second(&mut self) {
-        let ((), seconds, kept, most) = measure(|| (0..10).for_each(|_| self.simulation.advance()));
+        let ((), seconds, kept, most) = cost_of(|| (0..10).for_each(|_| self.simulation.advance()));
         self.seconds += seconds;
         self.most_bytes = self.most_bytes.max(self.bytes + most);
         self.bytes = self.bytes.saturating_add_signed(kept);
     }
 
-    fn print(&mut self, ground: &str) {
-        let Self { entities, buildings, simulation, seconds, most_bytes, .. } = self;
+    fn describe(&mut self) -> String {
+        let Self { entities, buildings, simulation, .. } = self;
         let all = || (0..*entities as u32).map(EntityId);
         let moving = all().filter(|&id| simulation.state(id).speed >= AT_REST).count();
         let words = drillmaster_sim::vocabulary();
@@ -114,13 +112,11 @@ impl Trial {
         for word in ["enemies", "friends"].map(|name| words.find_observation(name).unwrap()) {
             known += all().map(|id| simulation.observe(id, word, &[f64::INFINITY])).sum::<f64>();
         }
-        println!(
-            "| {ground} | {entities} | {buildings} | {:.0}% | {:.0} | {seconds:.2} | {:.1} | {:.1} |",
+        format!(
+            "{buildings} buildings, {:.0}% moving, {:.0} known to each",
             100.0 * moving as f64 / *entities as f64,
             known / *entities as f64,
-            f64::from(SECONDS) / *seconds,
-            *most_bytes as f64 / 1e6,
-        );
+        )
     }
 }
 

@@ -8,8 +8,8 @@ use drillmaster::runtime::{
 };
 use drillmaster_behavior::Dimension;
 
-use crate::trees::{Shape, Tree};
-use crate::world::{Action, ENTITIES, Test, World};
+use super::trees::{Shape, Tree};
+use super::world::{Action, ENTITIES, Test, World};
 
 pub(crate) trait Engine {
     /// Ticks every entity once.

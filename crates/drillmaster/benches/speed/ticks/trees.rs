@@ -1,6 +1,6 @@
 //! The trees, each written once and expanded both to data and to plain Rust.
 
-use crate::world::{Action, Inputs, Measure, Test};
+use super::world::{Action, Inputs, Measure, Test};
 
 pub(crate) enum Shape {
     Sequence(Vec<Shape>),
