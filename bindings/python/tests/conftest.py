@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,9 @@ import drillmaster as dm
 ROOT = Path(__file__).parents[3]
 EXAMPLES = ROOT / "examples"
 PROGRAM = str(Path(sys.executable).with_name("drillmaster"))
+
+# A shell's background job inherits that Ctrl-C is ignored, and its tests would never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def program(*words, code=0, **options):
