@@ -6,7 +6,7 @@ use std::mem::discriminant;
 use super::control::{Control, DETAIL, Kind, MARK, SUSPENDED, Table};
 use super::program::{CURSOR, FIRST_PARAMETER, MEMORY, Operation, Program};
 use super::ticker::Ticker;
-use super::{Behavior, GroupHost, Host, State, States, Variable};
+use super::{Behavior, Host, State, Variable};
 use crate::{NodeId, Type};
 
 impl Behavior {
@@ -42,18 +42,6 @@ impl Behavior {
         let mut carrier = Carrier { old, new: &self.program, words: to, kept: Vec::new() };
         carrier.carry(&carrier.old.program.root(), &self.program.root());
         State(carrier.finish().into())
-    }
-
-    /// [Adopts](Self::adopt) every entity, in order.
-    pub fn adopt_all(&self, old: &Behavior, states: &States, host: &mut impl GroupHost) -> States {
-        let mut words = Vec::with_capacity(states.len() * self.initial.len());
-        for entity in 0..states.len() {
-            host.select(entity);
-            let mut start = self.new_state();
-            self.seed(&mut start, 0, entity as u64);
-            words.extend(self.adopt_onto(start, old, &states.state(entity), host).0);
-        }
-        States { words, stride: self.initial.len() }
     }
 
     fn carry_values(&self, old: &Behavior, from: &[f64], to: &mut [f64]) {
