@@ -46,6 +46,11 @@ impl Remainder {
         (!has_any(&beginning, UNUSUAL)).then_some((beginning, remainder))
     }
 
+    /// In bytes.
+    pub(crate) fn size(&self) -> usize {
+        (self.span.end - self.span.start) as usize
+    }
+
     /// Reads through it once. `None` unless it is as plain as the type promises.
     pub(crate) fn checked(self) -> Option<Self> {
         let (mut has_commas, mut has_returns) = (false, false);

@@ -8,6 +8,10 @@ use crate::{
 
 /// The most ticks in one episode: 11 days at 10 Hz.
 pub const MOST_TICKS: usize = 10_000_000;
+/// Past this many ticks, an episode needs a row for every `MOST_TICKS_PER_ROW`, or a few lines of
+/// text could stand for gigabytes.
+const FREE_TICKS: f64 = 1e6;
+const MOST_TICKS_PER_ROW: f64 = 1000.0;
 /// Seconds of the target's past that are kept from before the start, for its velocity and trail.
 const LEAD_IN: f64 = 30.0;
 /// Seconds of a hole that scoring still bridges with a straight line.
@@ -161,14 +165,16 @@ impl Episode {
     pub fn new(pair: &Pair, tick: f64) -> Result<Self, EpisodeError> {
         let (start, end) = pair.span()?;
         let steps = ((end - start - SAME_TIME) / tick).ceil();
-        if steps >= MOST_TICKS as f64 {
+        let (subject, target) = (pair.subject(), pair.target());
+        let rows = subject.times.len().max(target.times.len());
+        let most = (rows as f64 * MOST_TICKS_PER_ROW).clamp(FREE_TICKS, MOST_TICKS as f64);
+        if steps >= most {
             return Err(EpisodeError(format!(
-                "{} spans {} s, more than {MOST_TICKS} ticks of {tick} s; check its times, or choose a part with `from` and `to`",
+                "{} spans {} s in {rows} rows, more than {most} ticks of {tick} s; check its times, or choose a part with `from` and `to`",
                 pair.name(),
                 end - start,
             )));
         }
-        let (subject, target) = (pair.subject(), pair.target());
         let time = |step: isize| start + step as f64 * tick;
         let steps = 0..=steps as isize;
         let lead_in = (((start - target.times[0]).min(LEAD_IN) + SAME_TIME) / tick) as usize;

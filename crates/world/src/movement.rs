@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Body, Helm, Vec2};
+use crate::{Body, Helm, Setting, Vec2};
 
 /// Meters from a destination at which a body counts as there.
 pub(crate) const ARRIVED: f64 = 0.001;
@@ -89,7 +89,7 @@ impl Dynamics {
             step,
             parts: parts as u32,
             per_step: 1.0 / step,
-            max_speed: body.max_speed,
+            max_speed: body.max_speed.min(Setting::MaxSpeed.range().1),
             most_gained: body.acceleration * part,
             most_lost: body.braking * part,
             braking: body.braking,
@@ -278,6 +278,12 @@ mod tests {
             run(Body::default(), Command::GoTo { point: Vec2::new(0.0, 4.0), speed: 1.5 }, 5);
         let north: Vec<f64> = states.iter().map(|state| state.position.y).collect();
         assert_eq!(north, [0.0, 1.5, 3.0, 4.0, 4.0, 4.0]);
+    }
+
+    #[test]
+    fn no_command_sends_a_body_off_the_map_in_a_step() {
+        let states = run(Body::default(), Command::Go { direction: Vec2::NORTH, speed: 1e308 }, 1);
+        assert_eq!(states[1].position, Vec2::new(0.0, 10_000.0));
     }
 
     #[test]

@@ -135,6 +135,11 @@ impl<'a> Table<'a> {
         self.preamble.lines().map(|line| split(line, self.delimiter))
     }
 
+    /// Its bytes, with those that are left on disk.
+    pub(crate) fn size(&self) -> usize {
+        self.source.text.len() + self.source.remainder.as_ref().map_or(0, |it| it.size())
+    }
+
     /// Whether a cell may hold a comma.
     pub(crate) fn may_have_commas_in_cells(&self) -> bool {
         match self.delimiter {

@@ -9,6 +9,7 @@ use super::further::{Further, is_label};
 use super::samples::{Samples, frame_through};
 use super::{ORIGIN_KEY, VERSION, VERSION_KEY, doubts};
 use crate::error::{Result, quoted};
+use crate::source::largest_expansion;
 use crate::table::clock::Clock;
 use crate::table::columns::{Columns, Field, Role};
 use crate::table::numbers::{Numbers, is_missing};
@@ -115,6 +116,8 @@ pub(crate) fn read(table: &Table, entity: &str) -> Result<Recording> {
         layout.further.into_iter().map(|(name, field)| Further::new(name, field)).collect();
     let mut holes = Skipped::default();
     let unit_line = columns.unit_line();
+    let most_rows =
+        largest_expansion(table.size()) / size_of::<f64>() as u64 / table.header.len() as u64;
     table.for_each_row(|row| {
         if Some(row.line) == unit_line {
             return Ok(());
@@ -132,6 +135,12 @@ pub(crate) fn read(table: &Table, entity: &str) -> Result<Recording> {
         let name = layout.entity.map_or(entity, |column| unguard(row.cell(column)));
         if name.is_empty() {
             return Err(row.error("the row names no entity; fill in its name"));
+        }
+        if samples.all.times.len() as u64 > most_rows {
+            return Err(row.error(format!(
+                "the rows are far shorter than the header of {} columns; remove needless columns",
+                table.header.len()
+            )));
         }
         samples.push(name, time, position, row.line);
         let all = &mut samples.all;

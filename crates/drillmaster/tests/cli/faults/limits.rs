@@ -175,6 +175,23 @@ fn properties_that_make_a_vast_table_are_refused() {
 }
 
 #[test]
+fn short_rows_under_a_vast_header_are_refused() {
+    let sandbox = with_stored(".");
+    let header: String = (0..16_000).map(|column| format!(",c{column}")).collect();
+    let rows: String = (0..20_000).map(|time| format!("{time},A,0,0\n")).collect();
+    sandbox.write("wide.csv", format!("time,entity,x,y{header}\n{rows}"));
+    refuse(&sandbox, &OF_DATA[..3], "wide.csv", "16004 columns");
+}
+
+#[test]
+fn a_few_rows_that_stand_for_millions_of_ticks_are_refused() {
+    let sandbox = with_stored(".");
+    let row = |step: u32| format!("{0},A,{step},0\n{0},B,{1},0\n", step * 80_000, step + 9);
+    sandbox.write("slow.csv", format!("time,entity,x,y\n{}", String::from_iter((0..99).map(row))));
+    refuse(&sandbox, &OF_DATA[3..5], "slow.csv", "in 99 rows");
+}
+
+#[test]
 fn a_crowd_whose_behaviors_need_gigabytes_is_refused() {
     let sandbox = Sandbox::new();
     let timers = "cooldown(1 s) { wait } ".repeat(1000);
