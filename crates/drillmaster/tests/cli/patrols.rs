@@ -254,3 +254,20 @@ fn the_true_order_of_real_drivers_and_walkers_is_found() {
         assert_eq!(found.join(" "), truth);
     }
 }
+
+#[test]
+fn a_file_in_which_each_stops_and_goes_behind_the_next_is_led_from_the_front() {
+    let sandbox = Sandbox::new();
+    let scenario = "unit.party = { formation = 'column', spacing = '15 m' }
+        assign = [{ marking = 'Walker*', behavior = 'b.drill', target = 'the one ahead' }]
+        entity = [
+          { name = 'Guide', unit = 'party', speed = '1.2 m/s', route = [[0, 0], { at = [0, 120], pause = '30 s' }, [100, 160], { at = [100, 60], pause = '20 s' }, [160, 60]] },
+          { name = 'Walker', count = 3, unit = 'party' },
+        ]";
+    let behavior = "drill 1  body { tick = 1 s  speed = 1.5 m/s  acceleration = 1 m/s^2 }
+        tree close(target: entity) { selector { sequence { is_within(10 m)  turn_to_target }  move_to_target } }";
+    run(&sandbox, scenario, behavior);
+    sandbox.run("learn run --team Walker2,Walker1,Guide,Walker3 --out team");
+    let summary = sandbox.json("team/summary.json");
+    assert_eq!(summary["team"], json!(["Guide", "Walker1", "Walker2", "Walker3"]));
+}

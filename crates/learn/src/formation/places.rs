@@ -17,6 +17,8 @@ const MOST_STEPS: f64 = 4000.0;
 const NEGLIGIBLE: f64 = 0.05;
 /// The difference in cost below which two leaders are hard to tell apart.
 const CLOSE_CALL: f64 = 0.15;
+/// Meters to the side, for each meter ahead or behind, within which a place is in single file.
+const IN_FILE: f64 = 0.2;
 /// How much keeping its pace in turns speaks for a leader, against the fit of one follower.
 const PIVOT_WEIGHT: f64 = 1.5;
 
@@ -176,7 +178,17 @@ impl Arrangement {
         let mut fits: Vec<(Self, f64)> = candidates.iter().filter_map(led).collect();
         fits.sort_by(|a, b| a.1.total_cmp(&b.1));
         let is_leader_doubtful = fits.get(1).is_none_or(|second| second.1 - fits[0].1 < CLOSE_CALL);
-        fits.into_iter().next().map(|best| Self { is_leader_doubtful, ..best.0 })
+        // Where each follows the one ahead, misses add up along the file, and its middle fits best.
+        let head = fits.first()?.0.head_of_file();
+        let best = fits.iter().position(|it| Some(it.0.order[0]) == head).unwrap_or(0);
+        Some(Self { is_leader_doubtful, ..fits.swap_remove(best).0 })
+    }
+
+    /// The one in front, if all walk in single file.
+    fn head_of_file(&self) -> Option<usize> {
+        let is_file = self.places.iter().all(|it| it.x.abs() <= IN_FILE * it.y.abs());
+        let front = least(0..self.places.len(), |&rank| -self.places[rank].y)?;
+        is_file.then_some(self.order[front])
     }
 
     /// With its cost.
