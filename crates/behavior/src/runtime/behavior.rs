@@ -2,7 +2,7 @@
 
 use super::program::{FIRST_PARAMETER, Operation, Program, Term};
 use super::ticker::{Ticker, mix};
-use super::{GroupHost, Host, State, States, Status, Trace};
+use super::{Host, State, Status, Trace};
 use crate::{ActionId, Name, NodeId, ObservationId, Type};
 
 /// A parameter of a behavior, or one of its blackboard variables.
@@ -79,31 +79,24 @@ impl Behavior {
         State(self.initial.as_slice().into())
     }
 
-    /// New states for `count` entities, [seeded](Self::seed) with 0 and their indices.
-    pub fn new_states(&self, count: usize) -> States {
-        let mut states = States { words: self.initial.repeat(count), stride: self.initial.len() };
-        (0..count).for_each(|entity| self.seed(&mut states.state_mut(entity), 0, entity as u64));
-        states
-    }
-
     /// One entity's value of a parameter.
-    pub fn parameter(&self, state: &State<impl AsRef<[f64]>>, index: usize) -> f64 {
-        state.0.as_ref()[FIRST_PARAMETER..][..self.parameters.len()][index]
+    pub fn parameter(&self, state: &State, index: usize) -> f64 {
+        state.0[FIRST_PARAMETER..][..self.parameters.len()][index]
     }
 
     /// Sets a parameter for one entity.
-    pub fn set_parameter(&self, state: &mut State<impl AsMut<[f64]>>, index: usize, value: f64) {
-        state.0.as_mut()[FIRST_PARAMETER..][..self.parameters.len()][index] = value;
+    pub fn set_parameter(&self, state: &mut State, index: usize, value: f64) {
+        state.0[FIRST_PARAMETER..][..self.parameters.len()][index] = value;
     }
 
     /// One entity's value of a variable.
-    pub fn variable(&self, state: &State<impl AsRef<[f64]>>, index: usize) -> f64 {
-        state.0.as_ref()[self.first_variable()..][..self.variables.len()][index]
+    pub fn variable(&self, state: &State, index: usize) -> f64 {
+        state.0[self.first_variable()..][..self.variables.len()][index]
     }
 
     /// Sets a variable for one entity.
-    pub fn set_variable(&self, state: &mut State<impl AsMut<[f64]>>, index: usize, value: f64) {
-        state.0.as_mut()[self.first_variable()..][..self.variables.len()][index] = value;
+    pub fn set_variable(&self, state: &mut State, index: usize, value: f64) {
+        state.0[self.first_variable()..][..self.variables.len()][index] = value;
     }
 
     pub(super) fn first_variable(&self) -> usize {
@@ -112,17 +105,17 @@ impl Behavior {
 
     /// Gives one entity its own random draws, from the seed of the run and a number that tells it
     /// from the others.
-    pub fn seed(&self, state: &mut State<impl AsMut<[f64]>>, seed: u64, entity: u64) {
+    pub fn seed(&self, state: &mut State, seed: u64, entity: u64) {
         if let Some(dice) = self.program.dice {
             // 53 bits, so that the word is a whole number.
             let key = mix(mix(seed) ^ entity) >> 11;
-            state.0.as_mut()[dice as usize..][..2].copy_from_slice(&[key as f64, 0.0]);
+            state.0[dice as usize..][..2].copy_from_slice(&[key as f64, 0.0]);
         }
     }
 
     /// The action that is running, and its leaf; under a parallel, the first.
-    pub fn running(&self, state: &State<impl AsRef<[f64]>>) -> Option<(ActionId, NodeId)> {
-        let (words, mut first) = (state.0.as_ref(), None);
+    pub fn running(&self, state: &State) -> Option<(ActionId, NodeId)> {
+        let (words, mut first) = (&*state.0, None);
         self.program.visit_running(&self.program.root(), words, &mut |step, table| {
             if let Operation::Act { id, node, .. } = self.program.steps[step as usize].operation
                 && !table.is_suspended(words)
@@ -136,8 +129,8 @@ impl Behavior {
     /// Goes on from the running action, or else from the root, until an action is running or the
     /// root has finished.
     #[inline]
-    pub fn tick(&self, state: &mut State<impl AsMut<[f64]>>, host: &mut impl Host) -> Status {
-        let words = state.0.as_mut();
+    pub fn tick(&self, state: &mut State, host: &mut impl Host) -> Status {
+        let words = &mut *state.0;
         self.assert_fits(words.len());
         self.program.tick(words, host, &mut ())
     }
@@ -145,38 +138,28 @@ impl Behavior {
     /// Like [`tick`](Self::tick), and keeps the reasons for what the entity does in `trace`.
     pub fn tick_traced(
         &self,
-        state: &mut State<impl AsMut<[f64]>>,
+        state: &mut State,
         host: &mut impl Host,
         trace: &mut Trace,
     ) -> Status {
-        let words = state.0.as_mut();
+        let words = &mut *state.0;
         self.assert_fits(words.len());
         trace.latest.clear();
         self.program.tick(words, host, trace)
     }
 
-    /// Ticks every entity once, in order.
-    pub fn tick_all(&self, states: &mut States, host: &mut impl GroupHost) {
-        self.assert_fits(states.stride);
-        for (entity, words) in states.words.chunks_exact_mut(states.stride).enumerate() {
-            host.select(entity);
-            let status = self.program.tick(words, host, &mut ());
-            host.ticked(status);
-        }
-    }
-
     /// Halts whatever is running, so that the next tick starts at the root. Parameters, variables,
     /// cooldowns, the places of persistent composites and the memory of the last action are kept.
-    pub fn halt(&self, state: &mut State<impl AsMut<[f64]>>, host: &mut impl Host) {
-        let words = state.0.as_mut();
+    pub fn halt(&self, state: &mut State, host: &mut impl Host) {
+        let words = &mut *state.0;
         self.assert_fits(words.len());
         Ticker { program: &self.program, words, host, tracer: &mut () }.halt(&self.program.root());
     }
 
     /// Halts the running actions as an interrupt does: networks, tasks and loops keep their places,
     /// and the next tick goes on there. An action directly under the root's sequences starts over.
-    pub fn suspend(&self, state: &mut State<impl AsMut<[f64]>>, host: &mut impl Host) {
-        let (words, root) = (state.0.as_mut(), self.program.root());
+    pub fn suspend(&self, state: &mut State, host: &mut impl Host) {
+        let (words, root) = (&mut *state.0, self.program.root());
         self.assert_fits(words.len());
         let is_in_control =
             root.cursor(words).and_then(|step| self.program.control_at(step)).is_some();
@@ -185,13 +168,13 @@ impl Behavior {
     }
 
     /// Halts, and forgets all but the entity's parameters, descriptors and random draws.
-    pub fn reset(&self, state: &mut State<impl AsMut<[f64]>>, host: &mut impl Host) {
+    pub fn reset(&self, state: &mut State, host: &mut impl Host) {
         self.halt(state, host);
         let dice = self.program.dice.map_or(0..0, |dice| dice as usize..dice as usize + 2);
         let is_kept =
             |slot: &usize| dice.contains(slot) || self.program.replanning == Some(*slot as u32);
         for slot in (self.first_variable()..self.initial.len()).filter(|slot| !is_kept(slot)) {
-            state.0.as_mut()[slot] = self.initial[slot];
+            state.0[slot] = self.initial[slot];
         }
     }
 

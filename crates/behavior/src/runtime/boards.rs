@@ -55,17 +55,17 @@ impl Boards {
     pub fn join(
         &mut self,
         behavior: &Behavior,
-        state: &State<impl AsRef<[f64]>>,
+        state: &State,
         mut group: impl FnMut(&str) -> u64,
     ) -> Result<Membership, BoardError> {
-        behavior.assert_fits(state.0.as_ref().len());
+        behavior.assert_fits(state.0.len());
         let mut places = Vec::new();
         for (shared, (kind, Variable { name, ty, .. })) in
             behavior.program.shared.iter().zip(behavior.shared())
         {
             let (known, index) =
                 self.places.entry((kind.clone(), group(kind), name.clone())).or_insert_with(|| {
-                    self.values.push(state.0.as_ref()[shared.copy as usize]);
+                    self.values.push(state.0[shared.copy as usize]);
                     (ty.clone(), self.values.len() - 1)
                 });
             if known != ty {
@@ -81,8 +81,8 @@ impl Boards {
 
     /// Applies what an entity has written. Call it for each entity in order once all have been
     /// ticked, and then [`deliver`](Self::deliver) to each.
-    pub fn collect(&mut self, member: &Membership, state: &mut State<impl AsMut<[f64]>>) {
-        let words = state.0.as_mut();
+    pub fn collect(&mut self, member: &Membership, state: &mut State) {
+        let words = &mut *state.0;
         for &(_, written, index) in &member.places {
             if std::mem::take(&mut words[written + 1]) != 0.0 {
                 self.values[index] = words[written];
@@ -91,9 +91,9 @@ impl Boards {
     }
 
     /// Brings an entity's copies up to date.
-    pub fn deliver(&self, member: &Membership, state: &mut State<impl AsMut<[f64]>>) {
+    pub fn deliver(&self, member: &Membership, state: &mut State) {
         for &(copy, _, index) in &member.places {
-            state.0.as_mut()[copy] = self.values[index];
+            state.0[copy] = self.values[index];
         }
     }
 }

@@ -81,12 +81,3 @@ impl<H: Host + ?Sized> Host for &mut H {
         (**self).notice(notice);
     }
 }
-
-/// A host for many entities, which [`Behavior::tick_all`](crate::Behavior::tick_all) ticks in turn.
-pub trait GroupHost: Host {
-    /// The calls that follow are for the entity at this index of the states.
-    fn select(&mut self, entity: usize);
-
-    /// The selected entity's tick has ended with `status`.
-    fn ticked(&mut self, _status: Status) {}
-}

@@ -87,12 +87,12 @@ impl Behavior {
     /// `source` is the text that this was compiled from, and `describe` puts a value into words.
     pub fn inspect(
         &self,
-        state: &State<impl AsRef<[f64]>>,
+        state: &State,
         trace: &Trace,
         source: &Source,
         describe: &dyn Fn(f64, &Type) -> String,
     ) -> Inspection {
-        let words = state.0.as_ref();
+        let words = &*state.0;
         let levels = self.program.levels(words, trace);
         let value = |Named { name, kind, ty, slot }| Value {
             name: name.to_string(),
@@ -124,13 +124,13 @@ impl Behavior {
     }
 
     /// The type of the parameter, variable or local of a running network that has this name.
-    pub fn type_named(&self, state: &State<impl AsRef<[f64]>>, name: &str) -> Option<&Type> {
-        self.named(state.0.as_ref()).iter().find(|it| &**it.name == name).map(|it| it.ty)
+    pub fn type_named(&self, state: &State, name: &str) -> Option<&Type> {
+        self.named(&state.0).iter().find(|it| &**it.name == name).map(|it| it.ty)
     }
 
     /// Sets that, if there is one. A shared variable reaches the others as if the entity had set it.
-    pub fn set_named(&self, state: &mut State<impl AsMut<[f64]>>, name: &str, value: f64) {
-        let words = state.0.as_mut();
+    pub fn set_named(&self, state: &mut State, name: &str, value: f64) {
+        let words = &mut *state.0;
         let Some(slot) = self.named(words).iter().find(|it| &**it.name == name).map(|it| it.slot)
         else {
             return;

@@ -15,12 +15,7 @@ impl Behavior {
     /// A running action goes on if its node is still there, under the same kinds of node. Any
     /// other is halted. Parameters, variables and locals keep their values if they keep their names
     /// and types, except that a parameter that had its default gets the new default.
-    pub fn adopt(
-        &self,
-        old: &Behavior,
-        state: &State<impl AsRef<[f64]>>,
-        host: &mut impl Host,
-    ) -> State {
+    pub fn adopt(&self, old: &Behavior, state: &State, host: &mut impl Host) -> State {
         self.adopt_onto(self.new_state(), old, state, host)
     }
 
@@ -30,12 +25,12 @@ impl Behavior {
         &self,
         start: State,
         old: &Behavior,
-        state: &State<impl AsRef<[f64]>>,
+        state: &State,
         host: &mut impl Host,
     ) -> State {
         self.assert_fits(start.0.len());
-        old.assert_fits(state.0.as_ref().len());
-        let mut from = state.0.as_ref().to_vec();
+        old.assert_fits(state.0.len());
+        let mut from = state.0.to_vec();
         let mut to = start.0.into_vec();
         self.carry_values(old, &from, &mut to);
         let old = Ticker { program: &old.program, words: &mut from, host, tracer: &mut () };

@@ -40,8 +40,8 @@ impl std::error::Error for RestoreError {}
 
 impl Behavior {
     /// All that one entity remembers, in the middle of an action or not.
-    pub fn save(&self, state: &State<impl AsRef<[f64]>>) -> Vec<u8> {
-        let words = state.0.as_ref();
+    pub fn save(&self, state: &State) -> Vec<u8> {
+        let words = &*state.0;
         self.assert_fits(words.len());
         let mut numbers = vec![VERSION, self.fingerprint()];
         numbers.extend(words.iter().map(|word| word.to_bits()));
@@ -51,12 +51,8 @@ impl Behavior {
 
     /// Replaces a state by one that was [saved](Self::save), or else leaves it as it is. The host
     /// is not called: an action that was running goes on at the next tick, without starting again.
-    pub fn restore(
-        &self,
-        state: &mut State<impl AsMut<[f64]>>,
-        saved: &[u8],
-    ) -> Result<(), RestoreError> {
-        let words = state.0.as_mut();
+    pub fn restore(&self, state: &mut State, saved: &[u8]) -> Result<(), RestoreError> {
+        let words = &mut *state.0;
         self.assert_fits(words.len());
         let is_cut_off = SIGNATURE.starts_with(saved);
         let body = saved.strip_prefix(SIGNATURE).ok_or(if is_cut_off {

@@ -96,14 +96,14 @@ pub(super) fn encloses(outer: Span, inner: Span) -> bool {
 impl Behavior {
     /// Whether an entity is at or below the node or transition with this span, or passed through
     /// it on its last traced tick. That is where a breakpoint stops.
-    pub fn is_at(&self, state: &State<impl AsRef<[f64]>>, trace: &Trace, span: Span) -> bool {
+    pub fn is_at(&self, state: &State, trace: &Trace, span: Span) -> bool {
         let calls = || self.program.calls.iter().filter(|call| encloses(span, call.1));
         let has_passed = trace.latest.iter().any(|(step, reason)| {
             !matches!(reason.finding, Finding::Scored { .. } | Finding::Suspended)
                 && (encloses(span, reason.span) || calls().any(|call| call.0.contains(step)))
         });
         has_passed || {
-            let levels = self.program.levels(state.0.as_ref(), trace);
+            let levels = self.program.levels(&state.0, trace);
             levels.iter().any(|level| !level.is_suspended && encloses(span, level.span))
         }
     }

@@ -18,13 +18,8 @@ pub struct Watch {
 impl Watch {
     /// Whether it holds for an entity with the behavior that it was compiled for. A local of a
     /// network that is not running is unknown. The host is only asked for observations.
-    pub fn holds(
-        &self,
-        behavior: &Behavior,
-        state: &State<impl AsRef<[f64]>>,
-        host: &mut impl Host,
-    ) -> bool {
-        let all = state.0.as_ref();
+    pub fn holds(&self, behavior: &Behavior, state: &State, host: &mut impl Host) -> bool {
+        let all = &*state.0;
         let named = if self.locals.is_empty() { Vec::new() } else { behavior.named(all) };
         let local = |name| named.iter().find(|it| it.name == name).map(|it| all[it.slot as usize]);
         let declared = &all[FIRST_PARAMETER..behavior.first_variable() + behavior.variables.len()];

@@ -162,27 +162,3 @@ fn a_named_entry_replaces_the_first_tree() {
     let errors = compile(source.file(), Some("secnd"), &VOCABULARY).unwrap_err();
     assert_eq!(errors[0].help.as_deref(), Some("did you mean `second`?"));
 }
-
-impl GroupHost for Script {
-    fn select(&mut self, entity: usize) {
-        self.log.push(format!("{entity}:"));
-    }
-
-    fn ticked(&mut self, status: Status) {
-        self.log.push(format!("{status:?}"));
-    }
-}
-
-#[test]
-fn entities_in_one_block_keep_their_own_states() {
-    let behavior = load("blackboard { n: number = 0 }  tree t(k: number = 1) { k > n  say(k) }");
-    let (mut states, mut host) = (behavior.new_states(3), Script::new("say=R"));
-    behavior.set_parameter(&mut states.state_mut(1), 0, 5.0);
-    behavior.set_variable(&mut states.state_mut(2), 0, 5.0);
-    behavior.tick_all(&mut states, &mut host);
-    behavior.halt(&mut states.state_mut(0), &mut host);
-    behavior.tick_all(&mut states, &mut host);
-    let expected = "0: +say(1) Running 1: +say(5) Running 2: Failure -say \
-                    0: +say(1) Running 1: say(5) Running 2: Failure";
-    assert_eq!(host.log.join(" "), expected);
-}

@@ -176,9 +176,9 @@ impl Library {
 impl Behavior {
     /// Without replanning, an entity keeps to the first plan of each task, whatever becomes of
     /// the preconditions, and a failure ends it. Reactions still interrupt it.
-    pub fn set_replanning(&self, state: &mut State<impl AsMut<[f64]>>, replans: bool) {
+    pub fn set_replanning(&self, state: &mut State, replans: bool) {
         if let Some(slot) = self.program.replanning {
-            state.0.as_mut()[slot as usize] = f64::from(replans);
+            state.0[slot as usize] = f64::from(replans);
         }
     }
 }
