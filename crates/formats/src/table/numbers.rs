@@ -65,7 +65,7 @@ impl<'a> Numbers<'a> {
     #[inline]
     pub(crate) fn parse(&self, cell: &str) -> Option<f64> {
         if (self.decimal == Decimal::Point || !cell.contains('.'))
-            && let Ok(number) = cell.parse::<f64>()
+            && let Some(number) = short_decimal(cell).or_else(|| cell.parse().ok())
         {
             return (!number.is_infinite()).then_some(number);
         }
@@ -107,6 +107,30 @@ impl<'a> Numbers<'a> {
     }
 }
 
+/// A number like `-12.5` of up to 15 characters. Its digits and its power of ten are both exact, so
+/// one division rounds as the slower, general parser does.
+#[inline]
+fn short_decimal(cell: &str) -> Option<f64> {
+    const POWERS: [f64; 15] =
+        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
+    let (sign, digits) = match cell.as_bytes() {
+        [b'-', digits @ ..] => (-1.0, digits),
+        digits => (1.0, digits),
+    };
+    if digits.len() > POWERS.len() || !digits.first()?.is_ascii_digit() {
+        return None;
+    }
+    let (mut whole, mut decimals) = (0_i64, None);
+    for (index, &byte) in digits.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => whole = 10 * whole + i64::from(byte - b'0'),
+            b'.' if decimals.is_none() => decimals = Some(digits.len() - 1 - index),
+            _ => return None,
+        }
+    }
+    Some(sign * whole as f64 / POWERS[decimals.unwrap_or(0)])
+}
+
 fn other(decimal: Decimal) -> Decimal {
     if decimal == Decimal::Point { Decimal::Comma } else { Decimal::Point }
 }
@@ -145,6 +169,27 @@ fn spelled(cell: &str, decimal: Decimal) -> Option<f64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_short_decimal_has_the_bits_that_the_general_parser_gives() {
+        for seed in 0..50_000_u64 {
+            let digits =
+                seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) % 10_u64.pow(1 + seed as u32 % 14);
+            let mut cell = format!("{digits:02}");
+            cell.insert(1 + seed as usize / 14 % cell.len(), '.');
+            for cell in [format!("-{cell}"), digits.to_string(), cell] {
+                let general: f64 = cell.parse().unwrap();
+                assert_eq!(
+                    short_decimal(&cell).map(f64::to_bits),
+                    Some(general.to_bits()),
+                    "{cell}"
+                );
+            }
+        }
+        for cell in ["", "-", ".", "1.2.3", "1e3", "--1", "9007199254740993"] {
+            assert_eq!(short_decimal(cell), None, "{cell}");
+        }
+    }
 
     #[test]
     fn a_spelling_has_one_meaning_for_each_mark_at_most() {
