@@ -50,7 +50,8 @@ pub use fuzzy::FuzzySet;
 pub use runtime::inspect::{self, Inspection};
 pub use runtime::{
     Behavior, BoardError, Boards, Call, Expression, Finding, FlatLeaf, FlatStep, Host, Membership,
-    Notice, Nowhere, Part, Reason, RestoreError, Situation, State, Status, Trace, Variable, Watch,
+    Notice, Nowhere, Part, Plain, Reason, RestoreError, Situation, State, Status, Trace, Variable,
+    Watch,
 };
 pub use syntax::{Source, parse_expr, parse_node, parse_type, token_spans};
 pub use types::Type;

@@ -1,7 +1,7 @@
 //! A behavior that has been loaded, with its text.
 
 use drillmaster_behavior::{
-    self as core, Diagnostic, Source, State, Variable, compile, constant, type_of,
+    self as core, Diagnostic, Plain, Source, State, Variable, compile, constant, type_of,
 };
 
 use crate::messages::{self, Words};
@@ -17,6 +17,7 @@ pub struct Behavior {
     /// The entry, if one was asked for.
     pub(crate) asked_entry: Option<String>,
     pub(crate) compiled: core::Behavior,
+    pub(crate) plain: Option<Plain>,
     pub(crate) uses_messages: bool,
     /// A hash of the text.
     pub(crate) revision: u64,
@@ -39,6 +40,7 @@ impl Behavior {
         let compiled = compile(source.file(), entry, &words.all).map_err(|all| refuse(&all))?;
         let individuals = read_individuals(&source, &compiled).map_err(|one| refuse(&[one]))?;
         Ok(Self {
+            plain: Plain::of(&compiled),
             uses_messages: words.are_used_by(&compiled),
             revision: messages::hash(text.as_bytes()),
             asked_entry: entry.map(str::to_owned),

@@ -2,7 +2,8 @@
 
 use drillmaster_behavior::ast::*;
 use drillmaster_behavior::{
-    ActionId, Call, Host, ObservationId, Source, Status, Trace, Unit, check, compile, parse_node,
+    ActionId, Call, Host, ObservationId, Plain, Source, Status, Trace, Unit, check, compile,
+    parse_node,
 };
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -31,12 +32,13 @@ fn damaged_text() -> impl Strategy<Value = String> {
     })
 }
 
-/// Saving, tracing and reloading the same text on the way must make no difference.
+/// Saving, tracing, the shorter loop and reloading the same text on the way must make no difference.
 fn agree(file: &File, script: &str, halt: usize) -> Result<(), TestCaseError> {
     let behavior = compile(file, None, &VOCABULARY).unwrap();
     let (mut state, mut host, mut trace) =
         (behavior.new_state(), Script::new(script), Trace::new());
-    let mut reference = Interpreter::new(file, Script::new(script));
+    let (mut reference, mut plain) =
+        (Interpreter::new(file, Script::new(script)), Plain::of(&behavior));
     for tick in 0..TICKS {
         if tick == halt {
             behavior.halt(&mut state, &mut host);
@@ -47,8 +49,9 @@ fn agree(file: &File, script: &str, halt: usize) -> Result<(), TestCaseError> {
         } else if tick % 5 == 4 {
             state = behavior.adopt(&behavior, &state, &mut host);
         }
-        let status = match halt % 2 {
-            0 => behavior.tick(&mut state, &mut host),
+        let status = match (halt % 2, &mut plain) {
+            (0, Some(plain)) if tick % 3 != 0 => plain.tick(&mut state, &mut host),
+            (0, _) => behavior.tick(&mut state, &mut host),
             _ => behavior.tick_traced(&mut state, &mut host, &mut trace),
         };
         prop_assert_eq!(host.end_tick(status), reference.tick(), "tick {}\n{}", tick, file);
@@ -111,8 +114,34 @@ pub(crate) fn seeded(cases: u32) -> ProptestConfig {
     }
 }
 
+/// Few of the other random trees have only what the shorter loop runs.
+fn simple_tree() -> impl Strategy<Value = String> {
+    const LEAVES: &[&str] =
+        &["p", "not q", "x > 0", "y <= 1", "x == 2", "a", "b", "say(1)", "say(v)"];
+    select(LEAVES).prop_map(String::from).prop_recursive(3, 16, 4, |child| {
+        (select(&["sequence", "selector"][..]), vec(child, 1..4))
+            .prop_map(|(kind, children)| format!("{kind} {{ {} }}", children.join("\n")))
+    })
+}
+
 proptest! {
     #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn the_shorter_loop_does_what_the_general_one_does(tree in simple_tree(), script in script()) {
+        let source = parse(&format!("tree t(v: number = 0) {{ {tree} }}"));
+        let behavior = compile(source.file(), None, &VOCABULARY).unwrap();
+        let mut plain = Plain::of(&behavior).expect(&tree);
+        let [mut ours, mut theirs] = [(); 2].map(|()| (behavior.new_state(), Script::new(&script)));
+        for tick in 0..TICKS {
+            for (state, _) in [&mut ours, &mut theirs] {
+                behavior.set_parameter(state, 0, tick as f64);
+            }
+            let status = plain.tick(&mut ours.0, &mut ours.1);
+            prop_assert_eq!(ours.1.end_tick(status), theirs.1.tick(&behavior, &mut theirs.0));
+            prop_assert_eq!((&ours.0, &ours.1.nodes), (&theirs.0, &theirs.1.nodes));
+        }
+    }
 
     #[test]
     fn plain_trees_agree_with_the_reference(file in file(true), script in script(), halt in 0..TICKS) {

@@ -1,5 +1,7 @@
 //! Ticks, and the messages that are delivered at their end.
 
+use drillmaster_behavior::State;
+
 use super::Runtime;
 use crate::entity::Agent;
 use crate::host::Seat;
@@ -40,7 +42,7 @@ impl Runtime {
         let (mut rest, now) = (&mut self.agents[places], self.now);
         let traces_all = self.attachment.strong_count() > 0;
         while let Some(first) = rest.first_mut() {
-            let behavior = &self.behaviors[usize::from(first.behavior)];
+            let behavior = &mut self.behaviors[usize::from(first.behavior)];
             let is_traced = traces_all || first.is_watched;
             let ticked = if is_traced || behavior.uses_messages {
                 let seat = Seat { host: &mut *host as &mut dyn Host, entity: first.id, now };
@@ -53,8 +55,10 @@ impl Runtime {
                     &mut self.outbox,
                 ));
                 1
+            } else if let Some(plain) = &mut behavior.plain {
+                tick_alike(rest, now, host, |state, seat| plain.tick(state, seat))
             } else {
-                tick_alike(rest, behavior, now, host)
+                tick_alike(rest, now, host, |state, seat| behavior.compiled.tick(state, seat))
             };
             rest = &mut rest[ticked..];
         }
@@ -91,14 +95,19 @@ impl Runtime {
 /// Ticks the first and those after it that are like it, and counts them. As a function of its own,
 /// it lets the compiler keep the behavior's tables in registers.
 #[inline(never)]
-fn tick_alike(agents: &mut [Agent], behavior: &Behavior, now: f64, host: &mut impl Host) -> usize {
+fn tick_alike<H: Host>(
+    agents: &mut [Agent],
+    now: f64,
+    host: &mut H,
+    mut tick: impl FnMut(&mut State, &mut Seat<'_, H>) -> Status,
+) -> usize {
     let (index, mut ticked) = (agents[0].behavior, 0);
     for agent in agents {
         if agent.behavior != index || agent.is_watched {
             break;
         }
         let seat = &mut Seat { host: &mut *host, entity: agent.id, now };
-        agent.status = Some(behavior.compiled.tick(&mut agent.state, seat));
+        agent.status = Some(tick(&mut agent.state, seat));
         ticked += 1;
     }
     ticked
